@@ -1,0 +1,2 @@
+/* Local search over arcs: Algorithm B and tabu search. */
+#pragma once

@@ -1,0 +1,2 @@
+/* Networks: sampling and likelihood. */
+#pragma once

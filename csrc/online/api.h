@@ -1,0 +1,2 @@
+/* Inference and online parameter learning. */
+#pragma once

@@ -1,0 +1,1 @@
+"""The only code that touches cffi: one thin module for each part of the C library."""

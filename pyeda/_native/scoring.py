@@ -1,0 +1,116 @@
+"""Local scores and lists of parent sets. Scores are integers: natural logarithms times 2**shift."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pyeda._native.control import Control, check
+from pyeda._native.library import ffi, lib, pointer
+from pyeda._native.table import NativeTable
+
+SCORES = ("bic", "aic", "hqc", "bdeu", "bdq", "k2", "fnml", "qnml", "loo")
+MOST_VARIABLES: int = lib.PYEDA_MOST_VARIABLES
+COMPLETE = np.iinfo(np.int64).min
+
+
+def pack_sets(members: np.ndarray) -> np.ndarray:
+    """Boolean rows of length n as sets: rows of ⌈n/64⌉ words."""
+    packed = np.packbits(members, axis=-1, bitorder="little")
+    words = np.zeros((*packed.shape[:-1], -(-packed.shape[-1] // 8) * 8), np.uint8)
+    words[..., : packed.shape[-1]] = packed
+    return words.view(np.uint64)
+
+
+def unpack_sets(sets: np.ndarray, variables: int) -> np.ndarray:
+    bits = np.unpackbits(sets.view(np.uint8), axis=-1, count=variables, bitorder="little")
+    return bits.view(np.bool_)
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """Row v of `required` and of `allowed` is a packed set of parents of v."""
+
+    required: np.ndarray | None = None
+    allowed: np.ndarray | None = None
+    max_parents: int | None = None
+
+    def struct(self) -> Any:
+        limit = -1 if self.max_parents is None else min(self.max_parents, MOST_VARIABLES)
+        return ffi.new(
+            "pyeda_constraints *", (pointer(self.required), pointer(self.allowed), limit)
+        )
+
+
+@dataclass(frozen=True)
+class ParentSets:
+    """A `pyeda_lists`, whose fields csrc/scoring/api.h describes."""
+
+    first: np.ndarray
+    scores: np.ndarray
+    sets: np.ndarray
+    unscored: np.ndarray | None = None
+
+    @property
+    def variables(self) -> int:
+        return len(self.first) - 1
+
+    def struct(self) -> Any:
+        arrays = (self.first, self.scores, self.sets, self.unscored)
+        return ffi.new("pyeda_lists *", (self.variables, *map(pointer, arrays)))
+
+    def tidy(self, control: Control, margin: int = 0) -> "ParentSets":
+        """Sorted, and without the entries that a subset beats. Reuses this object's arrays."""
+        check(lib.pyeda_tidy_lists(self.struct(), margin, control.struct()))
+        size = self.first[-1]
+        return ParentSets(self.first, self.scores[:size], self.sets[:size], self.unscored)
+
+
+def _adopt(lists: Any) -> ParentSets:
+    """Arrays over the library's own memory, which is freed with the last of them."""
+    owner = ffi.gc(lists, lib.pyeda_lists_free)
+
+    def array(start: Any, size: int, dtype: type) -> np.ndarray:
+        return np.frombuffer(ffi.buffer(ffi.gc(start, lambda _: owner), 8 * size), dtype)
+
+    variables = lists.variables
+    size, words = lists.first[variables], (variables + 63) // 64
+    return ParentSets(
+        array(lists.first, variables + 1, np.int64),
+        array(lists.scores, size, np.int64),
+        array(lists.sets, size * words, np.uint64).reshape(size, words),
+        array(lists.unscored, variables, np.int64) if lists.unscored else None,
+    )
+
+
+class Scorer:
+    """A complete table prepared for one score."""
+
+    def __init__(self, table: NativeTable, score: str, ess: float, control: Control) -> None:
+        made = ffi.new("pyeda_scorer **")
+        check(lib.pyeda_scorer_new(table.struct, SCORES.index(score), ess, control.struct(), made))
+        self.handle = ffi.gc(made[0], lib.pyeda_scorer_free)
+        self.shift: int = lib.pyeda_scorer_shift(self.handle)
+
+    def family(self, child: int, parents: np.ndarray) -> int:
+        score = ffi.new("int64_t *")
+        check(lib.pyeda_score_family(self.handle, child, pointer(parents), score))
+        return score[0]
+
+    def parent_sets(
+        self,
+        constraints: Constraints,
+        control: Control,
+        shard: int = 0,
+        shards: int = 1,
+        margin: int = 0,
+    ) -> ParentSets:
+        """When time, memory or Ctrl-C cuts this short, the result's `unscored` is not None."""
+        lists = ffi.new("pyeda_lists *")
+        listing = ffi.new("pyeda_listing *", (shard, shards, margin))
+        status = lib.pyeda_list_parent_sets(
+            self.handle, constraints.struct(), listing, control.struct(), lists
+        )
+        if not lists.first:
+            check(status)
+        return _adopt(lists)
