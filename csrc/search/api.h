@@ -1,2 +1,27 @@
-/* The search for the best network over lists of parent sets. */
+/* The search for the best network over lists of parent sets: steps 2 to 5 of the exact learner. */
 #pragma once
+
+typedef enum {
+    PYEDA_ENGINE_AUTO,
+    PYEDA_ENGINE_ORDER,    /* subsets of the variables, layer by layer */
+    PYEDA_ENGINE_CLUSTER,  /* branch and bound under cluster constraints */
+    PYEDA_ENGINE_HEURISTIC /* local search over orderings; it proves nothing */
+} pyeda_engine;
+
+typedef struct {
+    pyeda_engine engine;
+    bool prune;         /* false visits every subset of the variables, whatever the engine */
+    const char *folder; /* an existing folder for what does not fit in memory, or NULL */
+} pyeda_search_options;
+
+typedef struct {
+    int64_t *choice; /* the caller's array; receives an entry of the lists for each variable */
+    bool found;      /* `choice`, `score` and `bound` are valid, whatever the status */
+    int64_t score;
+    int64_t bound; /* on every network's score, unscored sets included */
+} pyeda_solution;
+
+/* The network is proved optimal when score == bound. Lists that admit no DAG are a bad argument.
+ * A search that ends in a proof gives the same network whatever the threads and the kernel. */
+pyeda_status pyeda_search(const pyeda_lists *lists, const pyeda_search_options *options,
+                          const pyeda_control *control, pyeda_solution *solution);

@@ -1,0 +1,28 @@
+#include "search/part.h"
+
+#include <string.h>
+
+static void report(const search_part *part) {
+    pyeda_progress *progress = &part->run->progress;
+    progress->has_score = progress->has_bound = true;
+    progress->score = part->score + part->others_score;
+    progress->bound = part->bound + part->others_bound;
+}
+
+bool part_offer(search_part *part, const int64_t *choice) {
+    int64_t score = 0;
+    for (int variable = 0; variable < part->lists.variables; variable++)
+        score += part->lists.scores[choice[variable]];
+    if (score <= part->score)
+        return false;
+    memcpy(part->choice, choice, (size_t)part->lists.variables * sizeof *choice);
+    part->score = score;
+    report(part);
+    return true;
+}
+
+void part_tighten(search_part *part, int64_t bound) {
+    if (bound < part->bound)
+        part->bound = bound > part->score ? bound : part->score;
+    report(part);
+}

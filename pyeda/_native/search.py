@@ -1,0 +1,51 @@
+"""The best network over lists of parent sets. Scores are in the lists' fixed point."""
+
+import os
+from typing import NamedTuple
+
+import numpy as np
+
+from pyeda._native.control import Control, check
+from pyeda._native.library import ffi, lib, pointer
+from pyeda._native.scoring import ParentSets
+
+ENGINES = ("auto", "order", "cluster", "heuristic")
+
+
+class Solution(NamedTuple):
+    """`choice[v]` is the entry of the lists that holds the parents of v."""
+
+    choice: np.ndarray
+    score: int
+    bound: int
+
+    @property
+    def optimal(self) -> bool:
+        return self.score == self.bound
+
+
+def search(
+    lists: ParentSets,
+    control: Control,
+    *,
+    engine: str = "auto",
+    prune: bool = True,
+    folder: str | os.PathLike[str] | None = None,
+) -> Solution:
+    """A DAG and a true bound, however soon time, memory or Ctrl-C ends the search.
+
+    Without `prune`, every subset of the variables is visited. What does not fit in memory goes to
+    `folder`, from where a killed search resumes, or else to a temporary folder.
+    """
+    if engine not in ENGINES:
+        raise ValueError(f"engine must be one of {', '.join(ENGINES)}, not {engine!r}")
+    choice = np.empty(lists.variables, np.int64)
+    solution = ffi.new("pyeda_solution *", (pointer(choice),))
+    path = ffi.NULL if folder is None else ffi.new("char[]", os.fsencode(folder))
+    options = ffi.new("pyeda_search_options *", (ENGINES.index(engine), prune, path))
+    status = lib.pyeda_search(lists.struct(), options, control.struct(), solution)
+    if status == lib.PYEDA_BAD_ARGUMENT:
+        raise ValueError("no acyclic network can be made of these parent sets")
+    if not (status == lib.PYEDA_OVER_MEMORY and solution.found):
+        check(status)
+    return Solution(choice, solution.score, solution.bound)
