@@ -1,0 +1,68 @@
+"""Arguments that several commands share."""
+
+import argparse
+import errno
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+DATA_HELP = "a table of cases: .csv, .tsv, .xlsx, .dat or .idt, perhaps with .gz"
+NETWORK_HELP = "a network: .bif, .xml, .xmlbif, .net or .json"
+
+
+def at_least(lowest: int) -> Callable[[str], int]:
+    """An argument type for whole numbers."""
+
+    def whole_number(text: str) -> int:
+        try:
+            if (number := int(text)) >= lowest:
+                return number
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of {lowest} or more")
+
+    return whole_number
+
+
+def add_table_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading the table")
+    group.add_argument(
+        "--missing",
+        choices=["drop", "state"],
+        help="drop the rows with a missing value, or treat missing as one more state",
+    )
+    group.add_argument(
+        "--bins",
+        type=at_least(2),
+        metavar="N",
+        help="cut each column of more than N different numbers into N equally full intervals",
+    )
+    group.add_argument(
+        "--ignore", action="append", default=[], metavar="COLUMN", help="leave a column out"
+    )
+    group.add_argument("--weights", metavar="COLUMN", help="the column with each row's weight")
+
+
+def table_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The keywords for `pyeda.data.encode` that `add_table_options` asked for."""
+    return {
+        "missing": arguments.missing or "error",
+        "bins": arguments.bins,
+        "ignore": arguments.ignore,
+        "weights": arguments.weights,
+    }
+
+
+def check_output(path: str) -> None:
+    """Refuse a path that cannot be written before the work, not after it."""
+    target = Path(path)
+    if target.is_dir():
+        code = errno.EISDIR
+    elif not target.parent.is_dir():
+        code = errno.ENOENT
+    elif not os.access(target if target.exists() else target.parent, os.W_OK):
+        code = errno.EACCES
+    else:
+        return
+    raise OSError(code, os.strerror(code), path)

@@ -1,0 +1,71 @@
+"""What commands print: results on standard output, the rest on standard error."""
+
+import argparse
+import json
+import math
+import sys
+import time
+from collections.abc import Mapping
+from typing import Any, Self
+
+_QUIET_SECONDS = 0.5
+
+
+def add_json_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+
+
+def print_json(result: Mapping[str, Any]) -> None:
+    """NumPy values become plain ones, and what is not finite becomes null."""
+    print(json.dumps(_plain(result), default=str))
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def note(message: str) -> None:
+    """Tell the user something that is not a result."""
+    print(f"pyeda: {message}", file=sys.stderr)
+
+
+class ProgressBar:
+    """A context manager. It shows only on a terminal, and only once the work has proved long."""
+
+    def __init__(self, title: str) -> None:
+        self.enabled = sys.stderr.isatty()
+        self._title = title
+        self._start = time.monotonic()
+        self._bar: Any = None
+
+    def update(self, done: float | None = None, text: str = "", title: str | None = None) -> None:
+        """`done` runs from 0 to 1, or is None when unknown; `text` stands after the bar."""
+        self._title = title or self._title
+        if not self.enabled or time.monotonic() - self._start < _QUIET_SECONDS:
+            return
+        if self._bar is None:
+            from tqdm import tqdm
+
+            self._bar = tqdm(
+                total=1, leave=False, dynamic_ncols=True, miniters=0, bar_format="{desc}"
+            )
+        gauge = "" if done is None else " {percentage:3.0f}%|{bar}|"
+        elapsed = self._bar.format_interval(time.monotonic() - self._start)
+        self._bar.bar_format = f"{{desc}}{gauge} {elapsed}{{postfix}}"
+        self._bar.set_description_str(self._title, refresh=False)
+        self._bar.set_postfix_str(text, refresh=False)
+        self._bar.n = min(max(done or 0, 0), 1)
+        self._bar.update(0)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()

@@ -1,0 +1,144 @@
+"""A network without its probabilities: variables, states, parents, and where each table lies."""
+
+from __future__ import annotations
+
+import functools
+import graphlib
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from pyeda._native.network import MAX_CELLS, order_variables, place_tables
+from pyeda.data.labels import Label, LabelIndex, listing, quoted
+from pyeda.data.table import MAX_STATES, Table
+
+
+class Layout:
+    """Networks that differ only in their probabilities share one layout.
+
+    The arrays are those of `pyeda_network` in csrc/network/api.h.
+    """
+
+    def __init__(
+        self,
+        names: tuple[Label, ...],
+        states: tuple[tuple[Label, ...], ...],
+        arities: np.ndarray,
+        parent_start: np.ndarray,
+        parent_index: np.ndarray,
+    ) -> None:
+        self.names, self.states, self.arities = names, states, arities
+        self.parent_start, self.parent_index = parent_start, parent_index
+        order = order_variables(parent_start, parent_index)
+        if order is None:
+            raise ValueError(f"the arcs form a cycle: {self._cycle()}")
+        self.order = order
+        self.table_start, too_large = place_tables(arities, parent_start, parent_index)
+        if too_large >= 0:
+            raise ValueError(
+                f"with the table of {quoted(names[too_large])}, which has "
+                f"{len(self.parent_lists[too_large])} parents, the network passes the limit of "
+                f"{MAX_CELLS:,} table cells"
+            )
+
+    @classmethod
+    def from_matrix(cls, table: Table, parent_matrix: np.ndarray) -> Layout:
+        """The table's variables; `parent_matrix[child, parent]` is true for each arc."""
+        size = len(table.names)
+        if parent_matrix.shape != (size, size):
+            raise ValueError(f"the parent matrix must have the shape ({size}, {size})")
+        children, parents = parent_matrix.nonzero()
+        start = children.searchsorted(np.arange(size + 1)).astype(np.int32)
+        return cls(table.names, table.states, table.arities, start, parents.astype(np.int32))
+
+    @classmethod
+    def from_arcs(
+        cls, states: Mapping[Label, Iterable[Label]], arcs: Iterable[tuple[Label, Label]]
+    ) -> Layout:
+        """A variable's parents keep the order in which the arcs name them."""
+        names = tuple(states)
+        if not names:
+            raise ValueError("the network has no variables")
+        index = LabelIndex(names, "variable")
+        parents: list[dict[int, None]] = [{} for _ in names]
+        for parent_name, child_name in arcs:
+            parent, child = _position(index, parent_name), _position(index, child_name)
+            if parent in parents[child]:
+                raise ValueError(f"{quoted(child_name)} has the parent {quoted(parent_name)} twice")
+            parents[child][parent] = None
+        checked = tuple(_checked_states(name, own) for name, own in states.items())
+        return cls(
+            names,
+            checked,
+            np.array([len(own) for own in checked], np.int32),
+            np.array([0, *itertools.accumulate(map(len, parents))], np.int32),
+            np.array([parent for own in parents for parent in own], np.int32),
+        )
+
+    @functools.cached_property
+    def parent_lists(self) -> tuple[tuple[int, ...], ...]:
+        flat = self.parent_index.tolist()
+        return tuple(tuple(flat[a:b]) for a, b in itertools.pairwise(self.parent_start.tolist()))
+
+    @functools.cached_property
+    def domains(self) -> dict[Label, tuple[Label, ...]]:
+        return dict(zip(self.names, self.states, strict=True))
+
+    @functools.cached_property
+    def _name_index(self) -> LabelIndex:
+        return LabelIndex(self.names)
+
+    @functools.cached_property
+    def _state_indexes(self) -> list[LabelIndex]:
+        return [LabelIndex(states) for states in self.states]
+
+    def index(self, name: Label) -> int:
+        return _position(self._name_index, name)
+
+    def state_index(self, variable: int, state: Label) -> int:
+        position = self._state_indexes[variable].find(state)
+        if position is None:
+            raise ValueError(
+                f"{quoted(self.names[variable])} has no state {quoted(state)}; "
+                f"its states are {listing(self.states[variable])}"
+            )
+        return position
+
+    def shape(self, variable: int) -> tuple[int, ...]:
+        """Of a variable's table: an axis for each parent, then its own."""
+        return tuple(len(self.states[at]) for at in (*self.parent_lists[variable], variable))
+
+    def cells(self, variable: int) -> slice:
+        return slice(self.table_start[variable], self.table_start[variable + 1])
+
+    def count(self, table: Table) -> np.ndarray:
+        """The counts of every cell, from a table with the same variables and states."""
+        return table.native.count_families(self.parent_start, self.parent_index, self.table_start)
+
+    def _cycle(self) -> str:
+        cycle: Sequence[int] = ()
+        try:
+            graphlib.TopologicalSorter(dict(enumerate(self.parent_lists))).prepare()
+        except graphlib.CycleError as error:
+            cycle = error.args[1]
+        return " -> ".join(quoted(self.names[variable]) for variable in cycle)
+
+
+def _position(index: LabelIndex, name: Label) -> int:
+    position = index.find(name)
+    if position is None:
+        raise ValueError(
+            f"the network has no variable {quoted(name)}; it has {listing(index.labels)}"
+        )
+    return position
+
+
+def _checked_states(name: Label, states: Iterable[Label]) -> tuple[Label, ...]:
+    if isinstance(states, str) or not isinstance(states, Iterable):
+        raise ValueError(f"the states of {quoted(name)} must be a list")
+    own = tuple(states)
+    if not 1 <= len(own) <= MAX_STATES:
+        raise ValueError(f"{quoted(name)} has {len(own)} states; it must have 1 to {MAX_STATES}")
+    LabelIndex(own, f"variable {quoted(name)} is ambiguous: its state")
+    return own
