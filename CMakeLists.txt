@@ -29,3 +29,10 @@ add_custom_command(OUTPUT ${bindings}
 Python_add_library(_library MODULE WITH_SOABI ${bindings})
 target_link_libraries(_library PRIVATE core)
 install(TARGETS _library DESTINATION pyeda/_native)
+
+# A wheel carries the workflow, so that `pyeda init` needs no checkout.
+if(NOT SKBUILD_STATE STREQUAL "editable")
+  install(FILES Snakefile DESTINATION pyeda/_home)
+  install(DIRECTORY workflow config profiles DESTINATION pyeda/_home PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY reports/text DESTINATION pyeda/_home/reports)
+endif()

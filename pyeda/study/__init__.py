@@ -1,0 +1,1 @@
+"""The studies: what the workflow's rules call. Nothing is imported here, so jobs start quickly."""

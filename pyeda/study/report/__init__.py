@@ -1,0 +1,1 @@
+"""The report: each study writes a chapter, and one page binds them."""

@@ -1,0 +1,33 @@
+"""The report's text, from reports/text. Every value put into it is escaped."""
+
+import math
+from typing import Any
+
+import jinja2
+
+from pyeda.study.flow.job import uses
+from pyeda.study.home import HOME
+
+
+def _source(name: str) -> str:
+    return uses(HOME / "reports" / "text" / name).read_text(encoding="utf-8")
+
+
+def _number(value: float, digits: int = 3) -> str:
+    if not math.isfinite(value):
+        return "–" if math.isnan(value) else str(value).replace("inf", "∞")
+    text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e9 else f"{value:#.{digits}g}"
+    return text.rstrip(".").replace("-", "−")
+
+
+def environment(**shared: Any) -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FunctionLoader(_source),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["number"] = _number
+    templates.globals.update(shared)
+    return templates

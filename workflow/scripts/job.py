@@ -1,0 +1,3 @@
+from pyeda.study.flow.job import run
+
+run(snakemake)  # noqa: F821
