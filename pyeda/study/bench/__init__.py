@@ -1,0 +1,1 @@
+"""Speed and memory beside the peers: what the `bench` target's rules call."""
