@@ -1,0 +1,117 @@
+"""Maximise a benchmark problem, a DIMACS file or a Python function of discrete variables.
+
+Without --population the search restarts with growing populations and needs no settings. With it,
+it is the paper's plain EBNA.
+"""
+
+import argparse
+import json
+import sys
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Any
+
+from pyeda.cli.options import at_least
+from pyeda.cli.output import add_json_option, print_json
+from pyeda.eda import catalogue
+
+if TYPE_CHECKING:
+    from pyeda.eda.objective import Problem
+    from pyeda.eda.result import Run
+
+_PASSED_ON = ("learner", "population", "seed", "target", "algorithm", "checkpoint", "cache")
+_LIMITS = ("max_evaluations", "max_generations", "time_limit")
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals or not name.isidentifier():
+        raise argparse.ArgumentTypeError(f"{text!r} is not of the form NAME=VALUE")
+    try:
+        return name, json.loads(value.lower() if value in ("True", "False") else value)
+    except ValueError:
+        return name, value
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    settings: dict[str, Any] = {"type": _setting, "action": "append", "metavar": "NAME=VALUE"}
+    parser.add_argument(
+        "problem",
+        metavar="PROBLEM",
+        help=f"file.py:function, a .cnf or .wcnf file, or one of {', '.join(catalogue.PROBLEMS)}",
+    )
+    add_json_option(parser)
+
+    add = parser.add_argument_group("the problem").add_argument
+    add("--n", type=at_least(1), help="the number of variables")
+    add("--arities", type=at_least(1), nargs="+", metavar="R", help="states of all or each (2)")
+    add("--vectorized", action="store_true", help="the function takes many solutions, one a row")
+    add("--minimize", action="store_true", help="look for the lowest value")
+    add("--shuffle", type=at_least(0), metavar="SEED", help="put the variables in a random order")
+    add("--param", **settings, help="an option of the problem, such as k=5")
+
+    add = parser.add_argument_group("when to stop").add_argument
+    add("--target", type=float, metavar="VALUE", help="default: the optimum, where it is known")
+    add("--max-evaluations", type=at_least(1), metavar="N", help="default: 100n², at least 10,000")
+    add("--max-generations", type=at_least(0), metavar="N")
+    add("--time-limit", type=float, metavar="SECONDS")
+
+    add = parser.add_argument_group("the search").add_argument
+    add("--algorithm", help="ebna (default), umda, tree, ga, random, gomea or file.py:Class")
+    add("--learner", choices=catalogue.LEARNERS, help="EBNA's; default: chosen by size")
+    add("--population", type=at_least(2), metavar="M", help="one population of this size")
+    add("--option", **settings, help="a further option of pyeda.optimize, such as max_parents=3")
+    add("--seed", type=at_least(0), help="default: a new one, which is printed")
+    add("--no-cache", dest="cache", action="store_false", default=None, help="for noisy functions")
+    add("--workers", type=at_least(1), metavar="N", help="evaluate in N processes")
+    add("--checkpoint", metavar="FILE", help="save the run here, and resume it if the file exists")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from concurrent.futures import ProcessPoolExecutor
+
+    from pyeda.eda.optimizer import optimize
+
+    problem = _problem(arguments)
+    given = {name: getattr(arguments, name) for name in (*_PASSED_ON, *_LIMITS)}
+    options = {name: value for name, value in given.items() if value is not None}
+    options |= {"minimize": arguments.minimize, "progress": sys.stderr.isatty()}
+    options |= dict(arguments.option or [])
+    optimum = None if arguments.minimize else problem.optimum
+    with ProcessPoolExecutor(arguments.workers) if arguments.workers else nullcontext() as pool:
+        try:
+            result = optimize(problem, **options | {"executor": pool})
+        except (KeyboardInterrupt, Exception) as error:
+            so_far = getattr(error, "run", None)
+            if so_far is not None and so_far.best is not None:
+                _report(so_far, optimum, arguments.json)
+            raise
+    _report(result, optimum, arguments.json)
+
+
+def _problem(arguments: argparse.Namespace) -> "Problem":
+    from pyeda.eda.objective import problem
+
+    name, options = arguments.problem, dict(arguments.param or [])
+    if {"cnf", "wcnf"} & set(name.lower().split(".")[1:]):
+        name, options["file"] = "maxsat", name
+    elif arguments.n is None and name in set(catalogue.PROBLEMS) - {"maxsat"}:
+        raise ValueError("give the number of variables with --n")
+    if arguments.arities:
+        options["arities"] = arguments.arities if arguments.arities[1:] else arguments.arities[0]
+    if arguments.vectorized:
+        options["vectorized"] = True
+    return problem(name, **{"n": arguments.n, "shuffle": arguments.shuffle, **options})
+
+
+def _report(result: "Run", optimum: float | None, as_json: bool) -> None:
+    best = [] if result.best is None else result.best.tolist()
+    fields: dict[str, Any] = {"best": best, "value": result.value, "optimum": optimum}
+    for name in ("evaluations", "generations", "stopped", "seed"):
+        fields[name] = getattr(result, name)
+    if as_json:
+        print_json(fields)
+        return
+    fields["best"] = ("" if max(best) < 10 else " ").join(map(str, best))
+    for name, value in fields.items():
+        if value is not None:
+            print(f"{name:<12}{value:.15g}" if isinstance(value, float) else f"{name:<12}{value}")

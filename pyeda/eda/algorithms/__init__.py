@@ -1,0 +1,1 @@
+"""EBNA and its rivals, one a file, all with `ask` and `tell`."""

@@ -1,0 +1,72 @@
+"""What the ask-and-tell algorithms share: a domain, a random generator and a population."""
+
+from typing import Any
+
+import numpy as np
+
+from pyeda.eda.checks import (
+    MOST_POPULATION_CELLS,
+    MOST_VARIABLES,
+    Arities,
+    Seed,
+    arity_array,
+    solution_array,
+    value_array,
+    whole_number,
+)
+from pyeda.eda.operators import Replacement, elitist
+
+
+class Algorithm:
+    """Maximises by `X = ask()`, then `tell(X, values)`. A subclass need only define `propose`.
+
+    The first population is uniform; solutions told before the first `ask` become part of it.
+    """
+
+    def __init__(self, n: int, population: int, seed: Seed = None, *, arities: Arities = 2) -> None:
+        self.n = whole_number("n", n, 1, MOST_VARIABLES)
+        self.population = whole_number("population", population, 2, MOST_POPULATION_CELLS // self.n)
+        self.arities = arity_array(arities, self.n)
+        try:
+            self.rng = np.random.default_rng(seed)
+        except (TypeError, ValueError):
+            raise ValueError(f"seed must be a whole number, at least 0, not {seed!r}") from None
+        self.replacement: Replacement = elitist
+        self.solutions = np.empty((0, self.n), np.uint8)
+        self.values = np.empty(0)
+        self.generation = -1  # 0 once the first population is complete
+
+    def ask(self) -> np.ndarray:
+        """The solutions to evaluate next, one a row."""
+        if self.generation < 0:
+            codes = self.uniform(self.population - len(self.values))
+        else:
+            codes = self.propose()
+        return codes.astype(np.int64)  # in uint8, a user's `2 * x - 1` would wrap around
+
+    def tell(self, solutions: Any, values: Any) -> None:
+        """Take in evaluated solutions, which need not be the ones asked for."""
+        codes = solution_array(solutions, self.arities)
+        scores = value_array(values, len(codes))
+        if self.generation >= 0:
+            self.accept(codes, scores)
+            return
+        self.solutions = np.concatenate([self.solutions, codes])
+        self.values = np.concatenate([self.values, scores])
+        if len(self.values) >= self.population:
+            self.generation = 0
+
+    def propose(self) -> np.ndarray:
+        """New solutions, made from `self.solutions` and `self.values`."""
+        raise NotImplementedError(f"{type(self).__name__} must define propose()")
+
+    def accept(self, offspring: np.ndarray, values: np.ndarray) -> None:
+        self.solutions, self.values = self.replacement(
+            self.solutions, self.values, offspring, values, self.rng
+        )
+        self.generation += 1
+
+    def uniform(self, count: int) -> np.ndarray:
+        # A single bound is drawn from several times faster than an array of them.
+        bound = self.arities[0] if (self.arities == self.arities[0]).all() else self.arities
+        return self.rng.integers(bound, size=(count, self.n), dtype=np.uint8)

@@ -1,0 +1,102 @@
+"""The estimation of Bayesian networks algorithm.
+
+Algorithm 2 of Echegoyen, Lozano, Santana and Larrañaga (2007), *Exact Bayesian Network Learning in
+Estimation of Distribution Algorithms*.
+"""
+
+import numpy as np
+
+from pyeda.data import Table
+from pyeda.eda.algorithms.base import Algorithm
+from pyeda.eda.checks import Arities, Seed, choose
+from pyeda.eda.learners import BuiltIn, Learner
+from pyeda.eda.operators import REPLACEMENTS, SELECTIONS, Replacement, Selection
+from pyeda.network import Network
+
+
+class EBNA(Algorithm):
+    """Each generation learns a Bayesian network from the better solutions and samples it.
+
+    The defaults are the paper's. `learner`, `selection` and `replacement` take a name or a function
+    (see `learners` and `operators`). `learning_time` limits each call of the learner, in seconds.
+    `ties="index"` leaves the choice among equally good networks to the order of the variables.
+
+    >>> ebna = EBNA(n=12, population=100, learner="exact", seed=1)
+    >>> for _ in range(10):
+    ...     X = ebna.ask()
+    ...     ebna.tell(X, X.sum(axis=1))
+    >>> int(ebna.values.max())
+    12
+    """
+
+    def __init__(
+        self,
+        n: int,
+        population: int,
+        learner: str | Learner = "exact",
+        seed: Seed = None,
+        *,
+        arities: Arities = 2,
+        selection: str | Selection = "truncation",
+        replacement: str | Replacement = "elitist",
+        score: str = "bic",
+        max_parents: int | None = None,
+        learning_time: float | None = None,
+        threads: int | None = 1,
+        ties: str = "random",
+    ) -> None:
+        super().__init__(n, population, seed, arities=arities)
+        if not callable(learner):
+            learner = BuiltIn(learner, score, max_parents, learning_time, threads)
+        if ties not in ("random", "index"):
+            raise ValueError(f"ties must be 'random' or 'index', not {ties!r}")
+        self.learner, self.ties = learner, ties
+        self.selection = choose("selection", selection, SELECTIONS)
+        self.replacement = choose("replacement", replacement, REPLACEMENTS)
+        self.parent_matrix = np.zeros((self.n, self.n), bool)  # of the network learned last
+        self._selected = self.solutions
+        self._network: Network | None = None
+
+    # Steps 1 to 3 are the uniform first population of `Algorithm.ask`. Then, each generation:
+
+    def estimate(self) -> Network:
+        self._selected = self.solutions[self.selection(self.values, self.rng)]  # step 6
+        self.parent_matrix = self.learn(self._selected)  # step 7
+        cases = Table.from_codes(self._selected, self.arities)
+        return Network.fit(cases, self.parent_matrix, prior=1.0)  # steps 8 and 9; eq. 2
+
+    def propose(self) -> np.ndarray:
+        return self.network.sample_codes(self.population - 1, self.rng)  # step 10
+
+    def accept(self, offspring: np.ndarray, values: np.ndarray) -> None:
+        super().accept(offspring, values)  # the best solution joins the M − 1 new ones
+        self._network = None
+
+    def learn(self, selected: np.ndarray) -> np.ndarray:
+        """Learners break ties by column, so they are shown the columns in a random order."""
+        order = self.rng.permutation(self.n) if self.ties == "random" else np.arange(self.n)
+        cases = Table.from_codes(selected.take(order, axis=1), self.arities[order])
+        parents = np.asarray(self.learner(cases, _reorder(self.parent_matrix, order)), bool)
+        if parents.shape != (self.n, self.n):
+            raise ValueError(f"the learner must return a matrix of shape ({self.n}, {self.n})")
+        return _reorder(parents, order.argsort())
+
+    @property
+    def network(self) -> Network:
+        """The network that the next `ask` samples. It is learned when first needed."""
+        if self.generation < 0:
+            nothing = Table.from_codes(self.solutions[:0], self.arities)
+            return Network.fit(nothing, self.parent_matrix, prior=1.0)
+        if self._network is None:
+            self._network = self.estimate()
+        return self._network
+
+    @property
+    def selected(self) -> np.ndarray:
+        """The solutions that `network` is learned from."""
+        _ = self.network
+        return self._selected
+
+
+def _reorder(matrix: np.ndarray, order: np.ndarray) -> np.ndarray:
+    return matrix.take(order, axis=0).take(order, axis=1)

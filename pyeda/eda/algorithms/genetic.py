@@ -1,0 +1,35 @@
+"""A simple genetic algorithm: binary tournaments, uniform crossover, mutation and one elite."""
+
+import numpy as np
+
+from pyeda.eda.algorithms.base import Algorithm
+from pyeda.eda.checks import Arities, Seed
+from pyeda.eda.operators import tournament
+
+
+class GeneticAlgorithm(Algorithm):
+    """`mutation` is the probability that a variable changes, by default 1/n."""
+
+    def __init__(
+        self,
+        n: int,
+        population: int,
+        seed: Seed = None,
+        *,
+        arities: Arities = 2,
+        mutation: float | None = None,
+    ) -> None:
+        super().__init__(n, population, seed, arities=arities)
+        self.mutation = 1 / self.n if mutation is None else mutation
+        if not 0 <= self.mutation <= 1:
+            raise ValueError(f"mutation must be a probability, not {mutation!r}")
+
+    def propose(self) -> np.ndarray:
+        mothers = self.solutions[tournament(self.values, self.rng)[: self.population - 1]]
+        fathers = self.solutions[tournament(self.values, self.rng)[: self.population - 1]]
+        children = np.where(self.rng.random(mothers.shape) < 0.5, mothers, fathers)
+        rows, columns = (self.rng.random(children.shape) < self.mutation).nonzero()
+        arities = self.arities[columns]
+        steps = self.rng.integers(1, np.maximum(arities, 2))
+        children[rows, columns] = (children[rows, columns] + steps) % arities
+        return children

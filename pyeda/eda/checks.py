@@ -1,0 +1,97 @@
+"""Checks of the arguments that problems, algorithms and runs share."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+
+MOST_VARIABLES = 4096
+MOST_STATES = 255
+MOST_POPULATION_CELLS = 2**30
+
+Arities = int | Sequence[int] | np.ndarray
+Seed = int | Sequence[int] | np.random.SeedSequence | np.random.Generator | None
+Part = TypeVar("Part")
+
+
+def whole_number(name: str, value: Any, least: int, most: float = np.inf) -> int:
+    whole = isinstance(value, int | np.integer) or (isinstance(value, float) and value.is_integer())
+    if isinstance(value, bool) or not whole or not least <= value <= most:
+        span = f"at least {least}" if most == np.inf else f"from {least} to {most}"
+        raise ValueError(f"{name} must be a whole number, {span}, not {value!r}")
+    return int(value)
+
+
+def arity_array(arities: Arities, n: int) -> np.ndarray:
+    """The number of states of each of n variables."""
+    if isinstance(arities, int):
+        return np.full(n, whole_number("arities", arities, 1, MOST_STATES), np.int32)
+    array = np.asarray(arities)
+    if array.shape not in ((), (n,)):
+        raise ValueError(f"arities must be one number or {n}, not of shape {array.shape}")
+    if array.dtype.kind not in "iu" or array.min() < 1 or array.max() > MOST_STATES:
+        raise ValueError(f"arities must be whole numbers from 1 to {MOST_STATES}, not {arities}")
+    return np.full(n, array, np.int32)
+
+
+def solution_array(solutions: Any, arities: np.ndarray, dtype: type = np.uint8) -> np.ndarray:
+    """A copy of the solutions, one a row, in which variable i is one of 0 … arities[i] − 1."""
+    given = np.asarray(solutions)
+    if given.ndim != 2 or given.shape[1] != len(arities):
+        raise ValueError(f"solutions must have the shape (m, {len(arities)}), not {given.shape}")
+    if given.dtype.kind not in "biuf":
+        raise ValueError(f"solutions must hold whole numbers, not {given.dtype}")
+    # Read as unsigned, a negative number is too large, so one pass checks both ends.
+    unsigned = given.view(np.uint64) if given.dtype == np.int64 else given
+    if unsigned.dtype.kind != "u" or unsigned.max(initial=0) >= arities.min():
+        inside = (given >= 0) & (given < arities) & (given == np.floor(given))
+        if not inside.all():
+            row, column = np.argwhere(~inside)[0]
+            raise ValueError(
+                f"variable {column} of solution {row} is {given[row, column]}, "
+                f"but must be a whole number from 0 to {arities[column] - 1}"
+            )
+    return given.astype(dtype)
+
+
+def value_array(values: Any, count: int) -> np.ndarray:
+    array = np.asarray(values)
+    if array.dtype.kind not in "biufO":
+        raise ValueError(f"values must be real numbers, not {array.dtype}")
+    array = array.astype(np.float64)
+    if array.shape != (count,):
+        raise ValueError(f"{count} solutions need values of shape ({count},), not {array.shape}")
+    finite = np.isfinite(array)
+    if not finite.all():
+        row = finite.argmin()
+        raise ValueError(f"the value of solution {row} is {array[row]}, but must be finite")
+    return array
+
+
+def choose(what: str, choice: str | Part, known: Mapping[str, Part]) -> Part:
+    """A part given by its name, or the user's own."""
+    if callable(choice):
+        return choice
+    if not isinstance(choice, str) or choice not in known:
+        raise ValueError(f"unknown {what} {choice!r}: choose from {', '.join(known)}")
+    return known[choice]
+
+
+signature = cache(inspect.signature)
+
+
+def call_with_options(
+    name: str, function: Callable[..., Part], /, *first: Any, **options: Any
+) -> Part:
+    """Call a problem's or an algorithm's maker; an option that it lacks is bad input."""
+    try:
+        return function(*first, **options)
+    except TypeError:
+        try:
+            signature(function).bind(*first, **options)
+        except TypeError as error:
+            known = ", ".join(signature(function).parameters)
+            raise ValueError(f"{name}: {error}; it takes {known}") from None
+        raise

@@ -1,0 +1,59 @@
+"""The structure learners of EBNA.
+
+A user's own learner is any function `(table, previous) -> parent matrix`. `table` is a
+`pyeda.data.Table` of the selected solutions. `previous` is the last generation's answer, at first
+without arcs. Both matrices are boolean and indexed [child, parent].
+"""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyeda.data import Table
+from pyeda.eda.catalogue import LEARNERS
+from pyeda.structure import learn_structure
+
+Learner = Callable[[Table, np.ndarray], np.ndarray]
+
+
+@dataclass
+class BuiltIn:
+    """`exact`; `local` (Algorithm B); `tabu`; or `warm`, a tabu search from the last network."""
+
+    name: str
+    score: str = "bic"
+    max_parents: int | None = None
+    time_limit: float | None = None
+    threads: int | None = 1
+    deadline: float = math.inf  # of the whole run, on the clock of `time.monotonic`
+
+    def __post_init__(self) -> None:
+        if self.name not in LEARNERS:
+            raise ValueError(f"unknown learner {self.name!r}: choose from {', '.join(LEARNERS)}")
+
+    def __call__(self, table: Table, previous: np.ndarray) -> np.ndarray:
+        warm = self.name == "warm"
+        seconds = self.time_limit
+        if self.deadline < math.inf:
+            left = max(self.deadline - time.monotonic(), 1e-3)
+            seconds = left if seconds is None else min(seconds, left)
+        result = learn_structure(
+            table,
+            self.score,
+            "tabu" if warm else self.name,
+            max_parents=self.max_parents,
+            start=previous if warm else None,
+            restarts=0 if warm else None,
+            time_limit=seconds,
+            threads=self.threads,
+            on_interrupt="raise",
+        )
+        if result.stopped == "memory" and self.time_limit is None:
+            raise MemoryError(
+                f"the {self.name} learner ran out of memory at {len(table.names)} variables and "
+                f"{len(table)} solutions: set max_parents, or learning_time for its best effort"
+            )
+        return result.parent_matrix

@@ -1,0 +1,122 @@
+"""A problem: a function to maximise, with what is known about it."""
+
+import importlib
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from pyeda.eda import catalogue
+from pyeda.eda.checks import (
+    MOST_VARIABLES,
+    Arities,
+    arity_array,
+    call_with_options,
+    solution_array,
+    value_array,
+    whole_number,
+)
+
+
+class Problem:
+    """`function` maps an (m, n) array of solutions to m values, which are maximised.
+
+    With `vectorized=False` it maps one solution to its value. `optimum` is the highest value, where
+    it is known. `interactions` is a symmetric boolean matrix of the pairs of variables that a good
+    model should join.
+    """
+
+    def __init__(
+        self,
+        function: Callable[[np.ndarray], Any],
+        n: int,
+        optimum: float | None = None,
+        *,
+        arities: Arities = 2,
+        interactions: np.ndarray | None = None,
+        vectorized: bool = True,
+        name: str = "problem",
+    ) -> None:
+        self.function, self.vectorized = function, vectorized
+        self.n = whole_number("n", n, 1, MOST_VARIABLES)
+        self.optimum = None if optimum is None else float(optimum)
+        self.arities = arity_array(arities, self.n)
+        self.interactions = None if interactions is None else np.asarray(interactions, bool)
+        if self.interactions is not None and self.interactions.shape != (self.n, self.n):
+            raise ValueError(f"interactions must have the shape ({n}, {n})")
+        self.name = name
+
+    def __call__(self, solutions: Any) -> Any:
+        """The values of m solutions, or the value of one."""
+        if np.ndim(solutions) == 1:
+            return float(self([solutions])[0])
+        rows = solution_array(solutions, self.arities, np.int64)
+        values = self.function(rows) if self.vectorized else [self.function(row) for row in rows]
+        return value_array(values, len(rows))
+
+    def __repr__(self) -> str:
+        return f"<Problem {self.name}: n={self.n}, optimum={self.optimum}>"
+
+    def shuffled(self, seed: int) -> "Problem":
+        """The same problem with its variables in a random order."""
+        place = np.random.default_rng(whole_number("shuffle", seed, 0)).permutation(self.n)
+        source = np.argsort(place)
+        pairs = self.interactions
+        return Problem(
+            partial(_reordered, self.function, place),
+            self.n,
+            self.optimum,
+            arities=self.arities[source],
+            interactions=None if pairs is None else pairs[np.ix_(source, source)],
+            vectorized=self.vectorized,
+            name=self.name,
+        )
+
+
+def lowest_success(target: float | None) -> float:
+    """The least value that counts as reaching `target`, whatever order a sum was rounded in."""
+    return np.inf if target is None else target - min(1e-13 * abs(target), 1e-6)
+
+
+def problem(
+    name: str, n: int | None = None, *, shuffle: int | None = None, **options: Any
+) -> Problem:
+    """A benchmark problem on n variables, with its variables shuffled if `shuffle` is a seed.
+
+    `name` is a built-in problem; or "file.py", which defines `make(n, **options) -> Problem` as
+    the built-in ones do; or "file.py:function", an objective that takes one solution (options:
+    `optimum`, `arities`, `vectorized`).
+
+    >>> problem("fourpeaks", 10)([1, 1, 1, 1, 1, 0, 0, 0, 0, 0])
+    15.0
+    """
+    if n is not None:
+        options["n"] = whole_number("n", n, 1, MOST_VARIABLES)
+    reference = catalogue.split_reference(name)
+    if reference is None:
+        make = importlib.import_module(catalogue.problem_module(name)).make
+    elif reference[1]:
+        make = partial(_from_function, catalogue.FileFunction(*reference))
+    else:
+        make = catalogue.load_name(reference[0], "make")
+    made = call_with_options(name, make, **options)
+    if not isinstance(made, Problem):
+        raise ValueError(f"`make` in {name} must return a Problem, not {type(made).__name__}")
+    if made.name == "problem":
+        made.name = name if reference is None else reference[1] or reference[0].stem
+    return made if shuffle is None else made.shuffled(shuffle)
+
+
+def _reordered(function: Callable[[np.ndarray], Any], place: np.ndarray, given: np.ndarray) -> Any:
+    return function(given[..., place])
+
+
+def _from_function(
+    function: Callable[[np.ndarray], Any],
+    n: int,
+    optimum: float | None = None,
+    arities: Arities = 2,
+    vectorized: bool = False,
+) -> Problem:
+    return Problem(function, n, optimum, arities=arities, vectorized=vectorized)
