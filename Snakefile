@@ -20,7 +20,7 @@ if Path("config/config.yaml").exists():
 
 include: "workflow/rules/common.smk"
 # Exact learning in EBNA: figure1 ... figure9, table1
-# include: "workflow/rules/ebna.smk"
+include: "workflow/rules/ebna.smk"
 # Online parameter learning: online_figure1 ... online_figure3, online_table1
 # include: "workflow/rules/online.smk"
 # Structure learners compared on data sets and sampled networks

@@ -2,6 +2,37 @@
 seed: 2007
 
 # ---- Exact learning in EBNA ----
+ebna:
+  ties: random  # or index, which favours functions whose structure runs along the variables
+  generations:  # mean generations to the optimum against the population
+    populations: [10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 120, 130, 140, 150]
+    runs: 100
+    max_generations: 10000
+    figure1: {function: onemax, n: 10}
+    figure2: {function: onemax, n: 12}
+    figure3: {function: onemax, n: 15}
+    figure4: {function: onemax, n: 20}
+    figure5: {function: checkerboard, n: 9}
+    figure6: {function: checkerboard, n: 16}
+  critical:  # Table I: double from `start` until `successes` runs in a row find the optimum
+    start: 16
+    successes: 20
+    max_evaluations: 10000
+    repeats: 25
+    cases:
+      - {function: cuban5, n: 13}
+      - {function: fourpeaks, n: 10}
+      - {function: fourpeaks, n: 12}
+      - {function: fourpeaks, n: 14}
+      - {function: f3deceptive, n: 9}
+      - {function: f3deceptive, n: 12}
+      - {function: f3deceptive, n: 15}
+  networks:  # the paper gives no sizes: these are Table I's largest, at populations of its order
+    runs: 30
+    max_evaluations: 10000
+    figure7: {function: fourpeaks, n: 14, population: 256}
+    figure8: {function: fourpeaks, n: 14, population: 256}
+    figure9: {function: f3deceptive, n: 15, population: 256}
 
 # ---- Online parameter learning ----
 

@@ -3,6 +3,13 @@
 seed: 2007
 
 # ---- Exact learning in EBNA ----
+ebna:
+  generations: {populations: [20, 60, 100], runs: 5}
+  critical:
+    successes: 5
+    repeats: 3
+    cases: [{function: cuban5, n: 13}, {function: f3deceptive, n: 9}]
+  networks: {runs: 4}
 
 # ---- Online parameter learning ----
 

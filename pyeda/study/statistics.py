@@ -68,8 +68,8 @@ def from_estimate(
     if logarithm:
         above, below = math.log(above) if above > 0 else -math.inf, math.log(below)
     depth = min(estimate - above, below - estimate)
-    if error == 0:  # every observation was the same
-        p, margin = 0.0, 0.0
+    if error == 0:  # every observation was the same, which leaves the sign test
+        p, margin, test = 0.5**freedom, 0.0, "sign test (all observations were equal)"
     else:
         p = float(2 * special.stdtr(freedom, -abs(depth) / error))
         margin = float(special.stdtrit(freedom, 1 - LEVEL / 2) * error)
@@ -87,11 +87,13 @@ def _moments(sample: ArrayLike) -> tuple[float, float, int]:
     return float(values.mean()), float(values.var(ddof=1)) / len(values), len(values) - 1
 
 
-def _welch(variances: ArrayLike, freedoms: ArrayLike) -> tuple[float, float]:
+def welch(variances: ArrayLike, freedoms: ArrayLike) -> tuple[float, float]:
     """The standard error of a sum of independent terms, and Satterthwaite's degrees of freedom."""
     terms = np.asarray(variances)
     total = float(terms.sum())
-    return math.sqrt(total), total**2 / float((terms**2 / freedoms).sum()) if total > 0 else 1.0
+    if not total > 0:
+        return total, float(np.min(freedoms))
+    return math.sqrt(total), total**2 / float((terms**2 / np.asarray(freedoms)).sum())
 
 
 def mean_of(
@@ -119,7 +121,7 @@ def difference_of_means(
 ) -> Finding:
     """First minus second, for independent samples."""
     means, variances, freedoms = zip(_moments(first), _moments(second), strict=True)
-    error, freedom = _welch(variances, freedoms)
+    error, freedom = welch(variances, freedoms)
     estimate, test = means[0] - means[1], "Welch's t test"
     return from_estimate(
         label, estimate, error, freedom, effect=effect, test=test, above=above, below=below
@@ -142,7 +144,7 @@ def ratio_of_means(
     moments = np.array([_moments(sample) for sample in (*first, *second)])
     means = np.where(moments[:, 0] > 0, moments[:, 0], np.nan)
     weights = np.repeat([1 / len(first), -1 / len(second)], [len(first), len(second)])
-    error, freedom = _welch(weights**2 * moments[:, 1] / means**2, moments[:, 2])
+    error, freedom = welch(weights**2 * moments[:, 1] / means**2, moments[:, 2])
     return from_estimate(
         label,
         math.fsum(weights * np.log(means)),
@@ -171,7 +173,7 @@ def superiority(
     x, y = np.asarray(first, float), np.asarray(second, float)
     wins = (x[:, None] > y) + (x[:, None] == y) / 2
     means, variances, freedoms = zip(_moments(wins.mean(1)), _moments(wins.mean(0)), strict=True)
-    error, freedom = _welch(variances, freedoms)
+    error, freedom = welch(variances, freedoms)
     if error == 0 and means[0] != 0.5:
         # Samples that do not overlap show no variance: take that of the rank sum under chance.
         error, freedom = math.sqrt((len(x) + len(y) + 1) / (12 * wins.size)), math.inf

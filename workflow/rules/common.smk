@@ -85,9 +85,7 @@ def reported_studies():
     targets = set(workflow.dag_settings.targets)
     if "all" in targets or not targets & set(STUDIES):
         targets |= set(MAIN_STUDIES) & set(config)
-    return [
-        study for study in STUDIES if study in targets or Path(chapter_of(study)).exists()
-    ]
+    return [study for study in STUDIES if study in targets or Path(chapter_of(study)).exists()]
 
 
 def prepare():
