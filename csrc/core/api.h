@@ -30,7 +30,8 @@ typedef struct {
     int32_t threads;
     size_t memory;  /* bytes that the call may allocate */
     double seconds; /* time that the call may take; may be infinite */
-    /* Called on the caller's thread about twenty times a second; true stops the call. May be NULL. */
+    /* Called on the caller's thread about twenty times a second; true stops the call. May be NULL.
+     */
     bool (*poll)(void *context, const pyeda_progress *progress);
     void *context;
 } pyeda_control;

@@ -21,6 +21,25 @@ typedef enum {
 /* A complete table prepared for one score. It copies what it needs. One thread at a time. */
 typedef struct pyeda_scorer pyeda_scorer;
 
+pyeda_status pyeda_scorer_new(const pyeda_table *table, pyeda_score score, double ess,
+                              const pyeda_control *control, pyeda_scorer **scorer);
+void pyeda_scorer_free(pyeda_scorer *scorer);
+int32_t pyeda_scorer_shift(const pyeda_scorer *scorer);
+int32_t pyeda_scorer_variables(const pyeda_scorer *scorer);
+
+/* One family. A score too low for the fixed point is clamped to -2^60 / variables. */
+pyeda_status pyeda_score_family(pyeda_scorer *scorer, int32_t child, const uint64_t *parents,
+                                int64_t *score);
+
+/* The same as a natural logarithm, and never clamped. */
+pyeda_status pyeda_score_family_nats(pyeda_scorer *scorer, int32_t child, const uint64_t *parents,
+                                     double *score);
+
+/* scores[v] for the family with v added to the parents, for every v in one pass over the data.
+ * Where v is the child or already a parent, it is the score of the family as it stands. */
+pyeda_status pyeda_score_additions(pyeda_scorer *scorer, int32_t child, const uint64_t *parents,
+                                   int64_t *scores);
+
 /* The caller has checked that some DAG satisfies them. */
 typedef struct {
     const uint64_t *required; /* a set of parents for each variable, or NULL for none */
@@ -48,3 +67,14 @@ typedef struct {
      * k best networks need. With 0, only sets that beat all their subsets. */
     int64_t margin;
 } pyeda_listing;
+
+/* On PYEDA_OK, PYEDA_STOPPED and PYEDA_OVER_MEMORY the lists are valid unless `first` is NULL:
+ * each holds at least the required parents, and `unscored` covers what is missing. */
+pyeda_status pyeda_list_parent_sets(pyeda_scorer *scorer, const pyeda_constraints *constraints,
+                                    const pyeda_listing *listing, const pyeda_control *control,
+                                    pyeda_lists *lists);
+
+/* Sorts entries given in any order, and drops repeats and those that a subset beats by `margin`
+ * or more (or equals, with 0). Works in place and updates `first`. */
+pyeda_status pyeda_tidy_lists(pyeda_lists *lists, int64_t margin, const pyeda_control *control);
+void pyeda_lists_free(pyeda_lists *lists);

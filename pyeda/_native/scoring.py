@@ -97,6 +97,17 @@ class Scorer:
         check(lib.pyeda_score_family(self.handle, child, pointer(parents), score))
         return score[0]
 
+    def family_nats(self, child: int, parents: np.ndarray) -> float:
+        """Unlike `family`, right even for a table too large for the fixed point."""
+        score = ffi.new("double *")
+        check(lib.pyeda_score_family_nats(self.handle, child, pointer(parents), score))
+        return score[0]
+
+    def additions(self, child: int, parents: np.ndarray) -> np.ndarray:
+        scores = np.empty(lib.pyeda_scorer_variables(self.handle), np.int64)
+        check(lib.pyeda_score_additions(self.handle, child, pointer(parents), pointer(scores)))
+        return scores
+
     def parent_sets(
         self,
         constraints: Constraints,

@@ -1,0 +1,93 @@
+#include "scoring/kernels/kernel.h"
+
+void *buffer_reserve(buffer *memory, run_state *run, size_t bytes) {
+    if (!memory->start || bytes > memory->bytes) {
+        run_free(run, memory->start);
+        memory->bytes = bytes + bytes / 2 + 256;
+        memory->start = run_alloc(run, 1, memory->bytes);
+    }
+    return memory->start;
+}
+
+void partition_free(partition *self, run_state *run) {
+    run_free(run, self->cell_memory.start);
+    run_free(run, self->member_memory.start);
+    run_free(run, self->total_memory.start);
+    run_free(run, self->block_memory.start);
+}
+
+static int stored_states(int arity) {
+    return arity > 2 ? arity - 1 : 1;
+}
+
+static bool lay_out_planes(pyeda_scorer *scorer) {
+    plane_layout *layout = &scorer->layout;
+    layout->width = scorer->kernel->width;
+    layout->groups = scorer->lanes / layout->width;
+    layout->range = run_alloc(&scorer->run, (size_t)layout->groups, sizeof *layout->range);
+    layout->word_of = run_alloc(&scorer->run, 2 * (size_t)scorer->lanes, sizeof(int32_t));
+    if (!layout->range || !layout->word_of)
+        return false;
+    layout->states_of = layout->word_of + scorer->lanes;
+    for (int group = 0, lane = 0; group < layout->groups; group++) {
+        int count = stored_states(scorer->arity[lane]);
+        layout->range[group] = (plane_range){layout->planes, count};
+        for (int place = 0; place < layout->width; place++, lane++) {
+            layout->word_of[lane] = layout->planes * layout->width + place;
+            layout->states_of[lane] = stored_states(scorer->arity[lane]);
+        }
+        layout->planes += count;
+    }
+    return true;
+}
+
+/* Planes cost time for every state of every cell, occupied or not. A penalty keeps cells large
+ * enough to bear many states; other scores split them down to single rows. */
+static bool planes_pay(const pyeda_scorer *scorer) {
+    const plane_layout *layout = &scorer->layout;
+    size_t block_bytes = (size_t)layout->planes * (size_t)layout->width * sizeof(uint32_t);
+    return scorer->rows.unit == 1 && scorer->rows.total < 1 << 28 &&
+           layout->planes <= (scorer->penalised ? 48 : 16) * layout->groups &&
+           (size_t)scorer->rows.count / 32 * block_bytes < run_memory_left(&scorer->run) / 32;
+}
+
+bool cells_prepare(pyeda_scorer *scorer) {
+    if (!lay_out_planes(scorer))
+        return false;
+    scorer->layout.in_use = planes_pay(scorer);
+    return scorer->layout.in_use ? planes_build(scorer) : runs_build(scorer);
+}
+
+void cells_release(pyeda_scorer *scorer) {
+    partition_free(&scorer->whole, &scorer->run);
+    run_free(&scorer->run, scorer->layout.range);
+    run_free(&scorer->run, scorer->layout.word_of);
+    run_free(&scorer->run, scorer->layout.estimates);
+}
+
+bool cells_split(const pyeda_scorer *scorer, run_state *run, const partition *parent, int lane,
+                 int passes, partition *child) {
+    size_t most = (size_t)parent->count * (size_t)scorer->arity[lane];
+    most = most < (size_t)scorer->rows.count ? most : (size_t)scorer->rows.count;
+    if (!(child->cells = buffer_reserve(&child->cell_memory, run, most * sizeof(cell))))
+        return false;
+    if (!scorer->layout.in_use)
+        return runs_split(scorer, run, parent, lane, child);
+    /* The kernel works in the place of one more cell. */
+    size_t words = (most + 1) * (size_t)scorer->layout.planes * (size_t)scorer->layout.width;
+    child->totals = buffer_reserve(&child->total_memory, run, words * sizeof(int32_t));
+    return child->totals && planes_split(scorer, run, parent, lane, passes, child);
+}
+
+int64_t cells_sum(const partition *self, curve *values) {
+    int64_t sum = 0;
+    for (int at = 0; at < self->count; at++)
+        sum += curve_at(values, self->cells[at].size);
+    return sum;
+}
+
+int64_t cells_joint_sum(const pyeda_scorer *scorer, const partition *self, int lane,
+                        curve *values) {
+    return scorer->layout.in_use ? planes_joint_sum(scorer, self, lane, values)
+                                 : runs_joint_sum(scorer, self, lane, values);
+}

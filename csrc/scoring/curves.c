@@ -1,0 +1,106 @@
+#include "scoring/curves.h"
+
+#include "scoring/special.h"
+#include <math.h>
+#include <string.h>
+
+static double real_value(const curve *self, int64_t count) {
+    double n = (double)count * self->scale->unit;
+    switch (self->kind) {
+    case CURVE_N_LOG_N:
+        return n * special_log(n);
+    case CURVE_RISING:
+        return special_log_rising(self->parameter, n);
+    case CURVE_NORMALISED:
+        return n * special_log(n) + special_log_regret(count, self->parameter);
+    case CURVE_REGRET:
+        return special_log_regret(count, self->parameter);
+    case CURVE_LEAVE_ONE_OUT:
+        return n * special_log(n - 1 + self->parameter);
+    case CURVE_OCCUPIED:
+        return special_log(self->parameter);
+    case CURVE_SINGLE:
+        return count == 1 ? special_log(self->parameter) : 0;
+    }
+    return 0;
+}
+
+int64_t curve_compute(curve *self, int64_t count) {
+    bool whole = count == self->scale->total;
+    if (whole && self->at_total)
+        return self->at_total ^ INT64_MIN;
+    int64_t value = count ? llrint(real_value(self, count) * self->scale->one) : 0;
+    if (count < self->size)
+        self->values[count] = value ^ INT64_MIN;
+    if (whole)
+        self->at_total = value ^ INT64_MIN;
+    return value;
+}
+
+static curve *new_curve(curve_shelf *shelf, int64_t size) {
+    curve *made = run_zeroed(shelf->run, 1, sizeof(curve) + (size_t)size * sizeof(int64_t));
+    if (made) {
+        made->scale = shelf->scale;
+        made->size = size;
+    }
+    return made;
+}
+
+bool shelf_open(curve_shelf *shelf, run_state *run, const curve_scale *scale, int64_t size) {
+    *shelf = (curve_shelf){.run = run, .scale = scale, .size = size};
+    shelf->spare = new_curve(shelf, 0);
+    return shelf->spare;
+}
+
+void shelf_close(curve_shelf *shelf) {
+    for (int at = 0; at < shelf->held; at++)
+        run_free(shelf->run, shelf->at_hand[at]);
+    for (int slot = 0; shelf->slots && slot < CURVE_SLOTS; slot++)
+        run_free(shelf->run, shelf->slots[slot]);
+    run_free(shelf->run, shelf->slots);
+    run_free(shelf->run, shelf->spare);
+}
+
+static bool matches(const curve *held, curve_kind kind, double parameter) {
+    return held->kind == kind && held->parameter == parameter;
+}
+
+static curve *relabel(curve *held, curve_kind kind, double parameter) {
+    held->kind = kind;
+    held->parameter = parameter;
+    held->at_total = 0;
+    memset(held->values, 0, (size_t)held->size * sizeof *held->values);
+    return held;
+}
+
+/* The slot that holds the curve, or else an empty one nearby, or else one to reuse. */
+static curve **slot_for(curve_shelf *shelf, curve_kind kind, double parameter) {
+    uint64_t key;
+    memcpy(&key, &parameter, sizeof key);
+    key = ((key ^ key >> 32) + kind) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+    curve **slot = NULL;
+    for (int probe = 0; probe < 4; probe++) {
+        slot = &shelf->slots[(key + (uint64_t)probe) % CURVE_SLOTS];
+        if (!*slot || matches(*slot, kind, parameter))
+            break;
+    }
+    return slot;
+}
+
+curve *shelf_curve(curve_shelf *shelf, curve_kind kind, double parameter) {
+    for (int at = 0; at < shelf->held; at++)
+        if (matches(shelf->at_hand[at], kind, parameter))
+            return shelf->at_hand[at];
+    curve *made;
+    if (shelf->held < CURVES_AT_HAND && (made = new_curve(shelf, shelf->size)))
+        return shelf->at_hand[shelf->held++] = relabel(made, kind, parameter);
+    if (!shelf->slots)
+        shelf->slots = run_zeroed(shelf->run, CURVE_SLOTS, sizeof *shelf->slots);
+    curve **slot = shelf->slots ? slot_for(shelf, kind, parameter) : NULL;
+    if (slot && *slot && matches(*slot, kind, parameter))
+        return *slot;
+    if (slot && !*slot)
+        *slot = new_curve(shelf, shelf->size < 1024 ? shelf->size : 1024);
+    /* Without memory, the spare computes each value afresh. */
+    return relabel(slot && *slot ? *slot : shelf->spare, kind, parameter);
+}

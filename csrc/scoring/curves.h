@@ -1,0 +1,55 @@
+/* Functions of a count, in fixed point, remembered as they are used. */
+#pragma once
+
+#include "core/run.h"
+
+typedef enum {
+    CURVE_N_LOG_N,
+    CURVE_RISING,        /* ln Gamma(parameter + n) - ln Gamma(parameter) */
+    CURVE_NORMALISED,    /* n ln n + regret(n, parameter) */
+    CURVE_REGRET,        /* regret(n, parameter) */
+    CURVE_LEAVE_ONE_OUT, /* n ln(n - 1 + parameter) */
+    CURVE_OCCUPIED,      /* ln(parameter) if n > 0 */
+    CURVE_SINGLE         /* ln(parameter) if n = 1 */
+} curve_kind;
+
+typedef struct {
+    double unit;   /* the rows that a count of one stands for */
+    double one;    /* 2^shift */
+    int64_t total; /* the count of the whole table */
+} curve_scale;
+
+typedef struct {
+    curve_kind kind;
+    double parameter;
+    const curve_scale *scale;
+    int64_t at_total; /* stored like the values */
+    int64_t size;
+    int64_t values[]; /* each XOR INT64_MIN, so that zeroed memory means "not yet computed" */
+} curve;
+
+int64_t curve_compute(curve *self, int64_t count);
+
+static inline int64_t curve_at(curve *self, int64_t count) {
+    if (__builtin_expect(count < self->size && self->values[count], 1))
+        return self->values[count] ^ INT64_MIN;
+    return curve_compute(self, count);
+}
+
+enum { CURVE_SLOTS = 1024, CURVES_AT_HAND = 8 };
+
+/* One thread's curves. */
+typedef struct {
+    run_state *run;
+    const curve_scale *scale;
+    int64_t size; /* the counts that each curve remembers */
+    int held;
+    curve *at_hand[CURVES_AT_HAND]; /* the first few, which is all that most scores need */
+    curve **slots;
+    curve *spare;
+} curve_shelf;
+
+bool shelf_open(curve_shelf *shelf, run_state *run, const curve_scale *scale, int64_t size);
+void shelf_close(curve_shelf *shelf);
+/* Valid until the next call. */
+curve *shelf_curve(curve_shelf *shelf, curve_kind kind, double parameter);

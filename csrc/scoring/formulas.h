@@ -1,0 +1,25 @@
+/* The nine scores. Each is a sum over the family's cells, less a sum over the parents' cells, less
+ * a term that depends on the arities alone. */
+#pragma once
+
+#include "scoring/scorer.h"
+
+/* `configurations` is the product of the parents' arities; `arity` is the child's. A curve is valid
+ * until the next call of any of these. */
+curve *formula_family_curve(workbench *bench, double configurations, int arity);
+curve *formula_parent_curve(workbench *bench, double configurations, int arity);
+
+/* From the family's sum less the parents' sum. */
+int64_t formula_finish(workbench *bench, int64_t fit, double configurations, int arity);
+
+int64_t formula_score(workbench *bench, const partition *parents, double configurations, int lane);
+
+/* No superset of the parents scores more than this. `least_entropy` is N H(child | all others). */
+int64_t formula_ceiling(workbench *bench, const partition *parents, double configurations, int lane,
+                        int64_t least_entropy);
+
+/* Whether the score never exceeds the log-likelihood. */
+bool formula_below_likelihood(pyeda_score score);
+
+/* Sets the scorer's penalty and fixed point from its score and rows. */
+void formula_prepare(pyeda_scorer *scorer);

@@ -1,0 +1,48 @@
+#if defined(__x86_64__)
+#include "core/cpu.h"
+#include <immintrin.h>
+
+#define KERNEL_NAME kernel_avx512
+#define TARGET TARGET_AVX512
+#define WIDTH 16
+#include "scoring/kernels/vectors.h"
+
+INLINE ints popcount(words bits) {
+    return (ints)_mm512_popcnt_epi32((__m512i)bits);
+}
+
+INLINE bool any_less(floats a, floats b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+}
+
+INLINE floats lesser(floats a, floats b) {
+    return _mm512_min_ps(a, b);
+}
+
+INLINE floats greater(floats a, floats b) {
+    return _mm512_max_ps(a, b);
+}
+
+INLINE float largest(floats values) {
+    return _mm512_reduce_max_ps(values);
+}
+
+INLINE floats multiply_add(floats a, floats b, floats c) {
+    return _mm512_fmadd_ps(a, b, c);
+}
+
+INLINE bool can_look_up(const plane_layout *layout, int size) {
+    (void)layout;
+    return size < 64;
+}
+
+INLINE ints looked_up(const int32_t *table, ints counts) {
+    const __m512i *parts = (const __m512i *)table;
+    __m512i index = (__m512i)counts;
+    return (ints)_mm512_mask_blend_epi32(_mm512_test_epi32_mask(index, _mm512_set1_epi32(32)),
+                                         _mm512_permutex2var_epi32(parts[0], index, parts[1]),
+                                         _mm512_permutex2var_epi32(parts[2], index, parts[3]));
+}
+
+#include "scoring/kernels/body.h"
+#endif

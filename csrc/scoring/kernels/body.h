@@ -1,0 +1,18 @@
+/* Completes a kernel, under the name KERNEL_NAME. */
+#pragma once
+
+#include "scoring/kernels/bounding.h"
+#include "scoring/kernels/screening.h"
+#include "scoring/kernels/splitting.h"
+
+const kernel KERNEL_NAME = {
+    .width = WIDTH,
+    .tabulate = tabulate,
+    .count = count_slices,
+    .split = split,
+    .compact = compact,
+    .screen = screen,
+    .inherit = inherit,
+    .retire = retire,
+    .cap_extensions = cap_extensions,
+};

@@ -1,0 +1,46 @@
+/* No intrinsics: the compiler maps these short vectors onto whatever the machine has. */
+#define KERNEL_NAME kernel_portable
+#define TARGET
+#define WIDTH 4
+#include "scoring/kernels/vectors.h"
+
+INLINE ints popcount(words bits) {
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    bits = (bits + (bits >> 4)) & 0x0f0f0f0f;
+    bits += bits >> 8;
+    return (ints)((bits + (bits >> 16)) & 0x3f);
+}
+
+INLINE bool any_less(floats a, floats b) {
+    typedef int64_t halves __attribute__((vector_size(4 * WIDTH)));
+    halves less = (halves)(a < b);
+    return less[0] | less[1];
+}
+
+INLINE floats lesser(floats a, floats b) {
+    return choose(a < b, a, b);
+}
+
+INLINE floats greater(floats a, floats b) {
+    return choose(a > b, a, b);
+}
+
+INLINE float largest(floats values) {
+    values = greater(values, (floats){values[2], values[3], values[0], values[1]});
+    return values[0] > values[1] ? values[0] : values[1];
+}
+
+INLINE floats multiply_add(floats a, floats b, floats c) {
+    return a * b + c;
+}
+
+INLINE bool can_look_up(const plane_layout *layout, int size) {
+    return size < layout->estimate_count;
+}
+
+INLINE ints looked_up(const int32_t *table, ints counts) {
+    return (ints){table[counts[0]], table[counts[1]], table[counts[2]], table[counts[3]]};
+}
+
+#include "scoring/kernels/body.h"

@@ -1,0 +1,170 @@
+/* Exact counts: splitting cells by a variable, and packing their rows together. */
+#pragma once
+
+INLINE void count_planes(const slice *slices, int count, int first, int planes, ints *totals) {
+    ints sums[4] = {{0}};
+    for (const slice *part = slices; part < slices + count; part++)
+        for (int plane = 0; plane < planes; plane++)
+            sums[plane] += popcount(((const words *)part->block)[first + plane] & part->rows)
+                           << (int32_t)part->weight_shift;
+    for (int plane = 0; plane < planes; plane++)
+        totals[first + plane] = sums[plane];
+}
+
+INLINE void count_all_planes(int planes, const slice *slices, int count, ints *totals) {
+    int plane = 0;
+    for (; plane + 4 <= planes; plane += 4)
+        count_planes(slices, count, plane, 4, totals);
+    if (planes & 2)
+        count_planes(slices, count, plane, 2, totals);
+    if (planes & 1)
+        count_planes(slices, count, planes - 1, 1, totals);
+}
+
+static TARGET void count_slices(const plane_layout *layout, const slice *slices, int count,
+                                int32_t *totals) {
+    count_all_planes(layout->planes, slices, count, (ints *)totals);
+}
+
+/* Appends the parts of the slices in which a lane is in one of the states from `word` on, or with
+ * `invert` in none of them. Returns the new end. */
+INLINE int select_rows(const slice *slices, cell source, int word, int states, uint32_t invert,
+                       slice *selected, int end) {
+    for (int at = source.first; at < source.end; at++) {
+        slice part = slices[at];
+        uint32_t rows = 0;
+        for (int state = 0; state < states; state++)
+            rows |= part.block[word + state * WIDTH];
+        part.rows &= rows ^ invert;
+        selected[end] = part;
+        end += part.rows != 0;
+    }
+    return end;
+}
+
+static TARGET void split(const plane_layout *layout, const partition *parent, int lane,
+                         int least_size, partition *child) {
+    int planes = layout->planes, word = layout->word_of[lane], states = layout->states_of[lane];
+    int count = 0, end = 0;
+    for (int at = 0; at < parent->count; at++) {
+        cell source = parent->cells[at];
+        const int32_t *source_totals = parent->totals + (size_t)at * (size_t)planes * WIDTH;
+        /* The last occupied state is not counted: it gets what the others leave. */
+        const ints *rest = (const ints *)source_totals;
+        int state = 0;
+        for (; state < states; state++) {
+            int size = source_totals[word + state * WIDTH];
+            if (size == source.size)
+                break;
+            if (!size)
+                continue;
+            int stop =
+                select_rows(parent->slices, source, word + state * WIDTH, 1, 0, child->slices, end);
+            ints *totals = (ints *)child->totals + (size_t)count * (size_t)planes;
+            ints *new_rest = totals + planes;
+            if (rest == totals) {
+                for (int plane = 0; plane < planes; plane++)
+                    new_rest[plane] = rest[plane];
+                rest = new_rest;
+            }
+            count_all_planes(planes, child->slices + end, stop - end, totals);
+            for (int plane = 0; plane < planes; plane++)
+                new_rest[plane] = rest[plane] - totals[plane];
+            rest = new_rest;
+            source.size -= size;
+            if (size >= least_size) {
+                child->cells[count++] = (cell){size, end, stop};
+                end = stop;
+            }
+        }
+        if (source.size < least_size)
+            continue;
+        ints *totals = (ints *)child->totals + (size_t)count * (size_t)planes;
+        for (int plane = 0; rest != totals && plane < planes; plane++)
+            totals[plane] = rest[plane];
+        int stop =
+            states == 1
+                ? select_rows(parent->slices, source, word, 1, state ? ~0u : 0, child->slices, end)
+                : select_rows(parent->slices, source, word, state, ~0u, child->slices, end);
+        child->cells[count++] = (cell){source.size, end, stop};
+        end = stop;
+    }
+    child->count = count;
+    child->members = end;
+}
+
+/* Up to 32 rows on their way into one block. */
+typedef struct {
+    int count;
+    const uint32_t *blocks[32];
+    uint32_t bits[32];
+} row_gathering;
+
+INLINE slice gathered_block(const row_gathering *rows, int planes, uint32_t weight_shift,
+                            uint32_t *block) {
+    for (int plane = 0; plane < planes; plane++) {
+        words packed = {0};
+        for (int row = 0; row < rows->count; row++)
+            packed =
+                packed << 1 | (((const words *)rows->blocks[row])[plane] >> rows->bits[row] & 1);
+        ((words *)block)[plane] = packed;
+    }
+    return (slice){block, UINT32_MAX >> (32 - rows->count), weight_shift};
+}
+
+/* Rewrites a cell's slices from slices[end] on, which is never ahead of the slice being read. */
+INLINE int pack_cell(int planes, slice *slices, cell packed, int end, uint32_t **blocks) {
+    row_gathering rows;
+    rows.count = 0;
+    for (int at = packed.first; at < packed.end; at++) {
+        slice part = slices[at];
+        bool last = at + 1 == packed.end || slices[at + 1].weight_shift != part.weight_shift;
+        while (part.rows) {
+            rows.blocks[rows.count] = part.block;
+            rows.bits[rows.count++] = (uint32_t)__builtin_ctz(part.rows);
+            part.rows &= part.rows - 1;
+            if (rows.count == 32 || (last && !part.rows)) {
+                slices[end++] = gathered_block(&rows, planes, part.weight_shift, *blocks);
+                *blocks += planes * WIDTH;
+                rows.count = 0;
+            }
+        }
+    }
+    return end;
+}
+
+/* The blocks that a cell would fill, or 0 if the passes would not repay packing it. */
+INLINE int packed_blocks(const plane_layout *layout, const slice *slices, cell packed, int passes) {
+    int rows = (int)packed.size, blocks = (rows + 31) / 32, now = packed.end - packed.first;
+    if (layout->weighted) {
+        rows = blocks = 0;
+        for (int at = packed.first, run = 0; at < packed.end; at++) {
+            run += __builtin_popcount(slices[at].rows);
+            if (at + 1 == packed.end || slices[at + 1].weight_shift != slices[at].weight_shift) {
+                blocks += (run + 31) / 32;
+                rows += run;
+                run = 0;
+            }
+        }
+    }
+    return (int64_t)passes * (now - blocks) > rows + 4 * now ? blocks : 0;
+}
+
+static TARGET size_t compact(const plane_layout *layout, partition *cells, int passes,
+                             uint32_t *blocks) {
+    size_t needed = 0;
+    int end = 0;
+    for (cell *next = cells->cells; next < cells->cells + cells->count; next++) {
+        int filled = packed_blocks(layout, cells->slices, *next, passes), first = end;
+        needed += (size_t)filled;
+        if (!blocks)
+            continue;
+        if (filled)
+            end = pack_cell(layout->planes, cells->slices, *next, end, &blocks);
+        for (int at = next->first; !filled && at < next->end; at++)
+            cells->slices[end++] = cells->slices[at];
+        next->first = first;
+        cells->members = next->end = end;
+    }
+    return needed;
+}

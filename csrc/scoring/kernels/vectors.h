@@ -1,0 +1,26 @@
+/* The vector types of a kernel, which first defines WIDTH and TARGET. It goes on to define
+ *
+ *   popcount, any_less, lesser, greater, largest, multiply_add,
+ *   looked_up and can_look_up (the table of estimates, for small counts),
+ *
+ * and then includes body.h, where the algorithms are written once. */
+#pragma once
+
+#include "scoring/kernels/kernel.h"
+
+#include <math.h>
+
+typedef int32_t ints __attribute__((vector_size(4 * WIDTH)));
+typedef uint32_t words __attribute__((vector_size(4 * WIDTH)));
+typedef float floats __attribute__((vector_size(4 * WIDTH)));
+
+#define INLINE static inline __attribute__((always_inline)) TARGET
+
+INLINE floats every(float value) {
+    return value - (floats){0};
+}
+
+/* `chosen` comes from a comparison. */
+INLINE floats choose(ints chosen, floats yes, floats no) {
+    return (floats)((chosen & (ints)yes) | (~chosen & (ints)no));
+}

@@ -1,0 +1,127 @@
+/* Cells as bit planes: building them, and their memory. The kernels do the counting. */
+#include "scoring/kernels/kernel.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { DIGIT_BITS = 2, DIGITS = 14, MOST_ESTIMATES = 1 << 16 };
+
+/* A row of weight w is stored digit by digit in base 4: each digit d as d copies, in blocks whose
+ * rows weigh that power of 4. Unweighted, it is simply stored w times. */
+static int64_t copies(int64_t weight, int digit, bool weighted) {
+    if (!weighted)
+        return digit ? 0 : weight;
+    return weight >> (DIGIT_BITS * digit) & ((1 << DIGIT_BITS) - 1);
+}
+
+static int64_t stored_rows(const distinct_rows *rows) {
+    int64_t stored = 0;
+    for (int64_t row = 0; row < rows->count; row++)
+        for (int digit = 0; rows->weights[row] >> (DIGIT_BITS * digit); digit++)
+            stored += copies(rows->weights[row], digit, true);
+    return stored;
+}
+
+static void store_row(const pyeda_scorer *scorer, const uint8_t *codes, uint32_t bits,
+                      uint32_t *restrict block) {
+    const plane_layout *layout = &scorer->layout;
+    for (int lane = 0; lane < scorer->variables; lane++) {
+        int state = codes[scorer->variable_at[lane]];
+        int stored = -(state < layout->states_of[lane]); /* as a mask: a branch would be random */
+        block[layout->word_of[lane] + (state & stored) * layout->width] |= bits & (uint32_t)stored;
+    }
+}
+
+static void store_digit(pyeda_scorer *scorer, int digit, uint32_t *blocks, size_t block_words) {
+    const distinct_rows *rows = &scorer->rows;
+    partition *whole = &scorer->whole;
+    int used = 32;
+    for (int64_t row = 0; row < rows->count; row++)
+        for (int64_t left = copies(rows->weights[row], digit, scorer->layout.weighted); left;) {
+            if (used == 32) {
+                used = 0;
+                whole->slices[whole->members] =
+                    (slice){blocks + (size_t)whole->members * block_words, 0,
+                            (uint32_t)(DIGIT_BITS * digit)};
+                whole->members++;
+            }
+            int taken = left < 32 - used ? (int)left : 32 - used;
+            uint32_t bits = UINT32_MAX >> (32 - taken) << used;
+            size_t last = (size_t)whole->members - 1;
+            store_row(scorer, rows->codes + row * rows->stride, bits, blocks + last * block_words);
+            whole->slices[last].rows |= bits;
+            used += taken;
+            left -= taken;
+        }
+}
+
+static bool tabulate_estimates(pyeda_scorer *scorer) {
+    plane_layout *layout = &scorer->layout;
+    double total = (double)scorer->rows.total;
+    layout->estimate_scale = ldexpf(1, 29 - ilogb((total + 64) * (ilogb(total + 64) + 1)));
+    layout->estimate_unit = 1 / layout->estimate_scale;
+    layout->estimate_count =
+        total < MOST_ESTIMATES - 64 ? ((int32_t)total + 64) / 64 * 64 : MOST_ESTIMATES;
+    layout->estimates = run_alloc(&scorer->run, (size_t)layout->estimate_count, sizeof(int32_t));
+    if (layout->estimates)
+        scorer->kernel->tabulate(layout);
+    return layout->estimates;
+}
+
+bool planes_build(pyeda_scorer *scorer) {
+    plane_layout *layout = &scorer->layout;
+    partition *whole = &scorer->whole;
+    run_state *run = &scorer->run;
+    int64_t total = scorer->rows.total, stored = stored_rows(&scorer->rows);
+    /* Rows of different weights cannot share a block, so weights must save much to pay. */
+    layout->weighted = total > 2 * stored + 512;
+    size_t blocks = (size_t)(layout->weighted ? stored / 32 + DIGITS : total / 32 + 1);
+    size_t block_words = (size_t)layout->planes * (size_t)layout->width;
+    uint32_t *memory = run_zeroed(run, blocks * block_words, sizeof(uint32_t));
+    whole->block_memory.start = memory;
+    whole->cells = buffer_reserve(&whole->cell_memory, run, sizeof(cell));
+    whole->slices = buffer_reserve(&whole->member_memory, run, blocks * sizeof(slice));
+    whole->totals = buffer_reserve(&whole->total_memory, run, block_words * sizeof(int32_t));
+    if (!memory || !whole->cells || !whole->slices || !whole->totals)
+        return false;
+    for (int digit = 0; digit < (layout->weighted ? DIGITS : 1); digit++)
+        store_digit(scorer, digit, memory, block_words);
+    whole->cells[0] = (cell){total, 0, whole->members};
+    whole->count = 1;
+    scorer->kernel->count(layout, whole->slices, whole->members, whole->totals);
+    return tabulate_estimates(scorer);
+}
+
+bool planes_split(const pyeda_scorer *scorer, run_state *run, const partition *parent, int lane,
+                  int passes, partition *child) {
+    const plane_layout *layout = &scorer->layout;
+    int arity = scorer->arity[lane];
+    size_t most = (size_t)parent->members * (size_t)(arity < 32 ? arity : 32) + 1;
+    if (!(child->slices = buffer_reserve(&child->member_memory, run, most * sizeof(slice))))
+        return false;
+    /* A single row leaves no entropy, however it is split. */
+    scorer->kernel->split(layout, parent, lane, scorer->penalised ? 2 : 1, child);
+
+    size_t blocks = passes > 1 ? scorer->kernel->compact(layout, child, passes, NULL) : 0;
+    size_t block_bytes = (size_t)layout->planes * (size_t)layout->width * sizeof(uint32_t);
+    if (blocks && buffer_reserve(&child->block_memory, run, blocks * block_bytes))
+        scorer->kernel->compact(layout, child, passes, child->block_memory.start);
+    return true;
+}
+
+int64_t planes_joint_sum(const pyeda_scorer *scorer, const partition *self, int lane,
+                         curve *values) {
+    const plane_layout *layout = &scorer->layout;
+    const int32_t *totals = self->totals + layout->word_of[lane];
+    int width = layout->width, end = (scorer->arity[lane] - 1) * width;
+    int64_t sum = 0;
+    for (int at = 0; at < self->count; at++, totals += layout->planes * width) {
+        int64_t rest = self->cells[at].size;
+        for (int word = 0; word < end; word += width) {
+            sum += curve_at(values, totals[word]);
+            rest -= totals[word];
+        }
+        sum += curve_at(values, rest);
+    }
+    return sum;
+}

@@ -1,0 +1,220 @@
+/* Making a scorer, and scoring single families with it. */
+#include "core/bits.h"
+#include "scoring/formulas.h"
+#include "scoring/kernels/kernel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_REMEMBERED_COUNTS = 1 << 15, ORDERING_SAMPLE = 4096 };
+
+bool bench_open(workbench *bench, const pyeda_scorer *scorer, run_state *run) {
+    *bench = (workbench){.scorer = scorer, .run = run};
+    int64_t counts = scorer->rows.total < MOST_REMEMBERED_COUNTS ? scorer->rows.total + 1
+                                                                 : MOST_REMEMBERED_COUNTS;
+    bool opened = shelf_open(&bench->shelf, run, &scorer->scale, counts);
+    bench->stack = run_zeroed(run, (size_t)scorer->variables + 1, sizeof(partition));
+    if (bench->stack)
+        bench->stack[0] = scorer->whole;
+    return opened && bench->stack;
+}
+
+void bench_close(workbench *bench) {
+    for (int depth = 1; bench->stack && depth <= bench->scorer->variables; depth++)
+        partition_free(&bench->stack[depth], bench->run);
+    run_free(bench->run, bench->stack);
+    shelf_close(&bench->shelf);
+}
+
+int bench_descend(workbench *bench, const uint64_t *variables, double *configurations) {
+    const pyeda_scorer *scorer = bench->scorer;
+    int depth = 0;
+    *configurations = 1;
+    for (int word = 0; variables && word < set_words(scorer->variables); word++)
+        for (uint64_t rest = variables[word]; rest; rest &= rest - 1, depth++) {
+            int lane = scorer->lane_of[64 * word + __builtin_ctzll(rest)];
+            if (!cells_split(scorer, bench->run, &bench->stack[depth], lane, 1,
+                             &bench->stack[depth + 1]))
+                return -1;
+            *configurations = times_arity(*configurations, scorer->arity[lane]);
+        }
+    return depth;
+}
+
+typedef struct {
+    int32_t variable, arity;
+    bool varies;
+    double purity; /* the sum of its squared counts: low where its entropy is high */
+} lane_key;
+
+/* Children that are hard to predict stay in play longest, so they share vectors. */
+static int compare_keys(const void *first, const void *second) {
+    const lane_key *a = first, *b = second;
+    if (a->arity != b->arity)
+        return b->arity - a->arity;
+    if (a->purity != b->purity)
+        return a->purity < b->purity ? -1 : 1;
+    return a->variable - b->variable;
+}
+
+static lane_key key_of(const distinct_rows *rows, int variable, int arity) {
+    lane_key key = {.variable = variable, .arity = arity};
+    const uint8_t *column = rows->codes + variable;
+    int64_t counts[256];
+    memset(counts, 0, (size_t)arity * sizeof *counts);
+    for (int64_t row = 0; row < rows->count; row += rows->count / ORDERING_SAMPLE + 1)
+        counts[column[row * rows->stride]] += rows->weights[row];
+    for (int state = 0; state < arity; state++)
+        key.purity += (double)counts[state] * (double)counts[state];
+    for (int64_t row = 1; row < rows->count && !key.varies; row++)
+        key.varies = column[row * rows->stride] != column[0];
+    return key;
+}
+
+static bool assign_lanes(pyeda_scorer *scorer, const int32_t *arities) {
+    int width = scorer->kernel->width, variables = scorer->variables;
+    scorer->lanes = (variables + width - 1) / width * width;
+    size_t lanes = (size_t)scorer->lanes;
+    lane_key *keys = run_alloc(&scorer->run, lanes, sizeof *keys);
+    scorer->variable_at = run_zeroed(&scorer->run, 3 * lanes, sizeof(int32_t));
+    scorer->varies = run_zeroed(&scorer->run, lanes, sizeof(bool));
+    bool allocated = keys && scorer->variable_at && scorer->varies;
+    if (allocated) {
+        scorer->lane_of = scorer->variable_at + lanes;
+        scorer->arity = scorer->lane_of + lanes;
+        for (int variable = 0; variable < variables; variable++)
+            keys[variable] = key_of(&scorer->rows, variable, arities[variable]);
+        qsort(keys, (size_t)variables, sizeof *keys, compare_keys);
+        for (int lane = 0; lane < variables; lane++) {
+            scorer->variable_at[lane] = keys[lane].variable;
+            scorer->lane_of[keys[lane].variable] = lane;
+            scorer->arity[lane] = keys[lane].arity;
+            scorer->varies[lane] = keys[lane].varies;
+        }
+    }
+    run_free(&scorer->run, keys);
+    return allocated;
+}
+
+static pyeda_status prepare(pyeda_scorer *scorer, const pyeda_table *table) {
+    pyeda_status status = rows_merge(&scorer->rows, table, &scorer->run);
+    if (status)
+        return status;
+    bool counts_rows =
+        scorer->score == PYEDA_FNML || scorer->score == PYEDA_QNML || scorer->score == PYEDA_LOO;
+    if (counts_rows && scorer->rows.unit != 1)
+        return PYEDA_BAD_ARGUMENT;
+    formula_prepare(scorer);
+    return assign_lanes(scorer, table->arities) && cells_prepare(scorer) &&
+                   bench_open(&scorer->bench, scorer, &scorer->run)
+               ? PYEDA_OK
+               : PYEDA_OVER_MEMORY;
+}
+
+pyeda_status pyeda_scorer_new(const pyeda_table *table, pyeda_score score, double ess,
+                              const pyeda_control *control, pyeda_scorer **made) {
+    *made = NULL;
+    if (table->variables < 1 || table->variables > PYEDA_MOST_VARIABLES ||
+        !(ess >= 1e-100 && ess <= 1e100) || !pyeda_kernel_supported(control->kernel))
+        return PYEDA_BAD_ARGUMENT;
+    for (int variable = 0; variable < table->variables; variable++)
+        if (table->arities[variable] > PYEDA_MISSING)
+            return PYEDA_BAD_ARGUMENT;
+    pyeda_scorer *scorer = calloc(1, sizeof *scorer);
+    if (!scorer)
+        return PYEDA_OVER_MEMORY;
+    run_start(&scorer->run, control);
+    scorer->run.control.poll = NULL; /* the scorer outlives the control */
+    scorer->kernel = kernel_for(control->kernel);
+    scorer->variables = table->variables;
+    scorer->score = score;
+    scorer->ess = ess;
+    pyeda_status status = prepare(scorer, table);
+    if (status)
+        pyeda_scorer_free(scorer);
+    else
+        *made = scorer;
+    return status;
+}
+
+void pyeda_scorer_free(pyeda_scorer *scorer) {
+    bench_close(&scorer->bench);
+    cells_release(scorer);
+    rows_free(&scorer->rows, &scorer->run);
+    run_free(&scorer->run, scorer->variable_at);
+    run_free(&scorer->run, scorer->varies);
+    free(scorer);
+}
+
+int32_t pyeda_scorer_shift(const pyeda_scorer *scorer) {
+    return scorer->shift;
+}
+
+int32_t pyeda_scorer_variables(const pyeda_scorer *scorer) {
+    return scorer->variables;
+}
+
+/* Leaves the parents' cells at stack[*depth]. */
+static pyeda_status split_by_parents(pyeda_scorer *scorer, int child, const uint64_t *parents,
+                                     int *depth, double *configurations) {
+    if (child < 0 || child >= scorer->variables || set_has(parents, child))
+        return PYEDA_BAD_ARGUMENT;
+    *depth = bench_descend(&scorer->bench, parents, configurations);
+    return *depth < 0 ? PYEDA_OVER_MEMORY : PYEDA_OK;
+}
+
+pyeda_status pyeda_score_family(pyeda_scorer *scorer, int32_t child, const uint64_t *parents,
+                                int64_t *score) {
+    int depth;
+    double configurations;
+    pyeda_status status = split_by_parents(scorer, child, parents, &depth, &configurations);
+    if (!status)
+        *score = formula_score(&scorer->bench, &scorer->bench.stack[depth], configurations,
+                               scorer->lane_of[child]);
+    return status;
+}
+
+pyeda_status pyeda_score_family_nats(pyeda_scorer *scorer, int32_t child, const uint64_t *parents,
+                                     double *score) {
+    int depth;
+    double configurations;
+    pyeda_status status = split_by_parents(scorer, child, parents, &depth, &configurations);
+    if (status)
+        return status;
+    workbench *bench = &scorer->bench;
+    int lane = scorer->lane_of[child];
+    int64_t fixed = formula_score(bench, &bench->stack[depth], configurations, lane);
+    *score = (double)fixed / scorer->scale.one;
+    if (fixed == scorer->lowest && scorer->penalised)
+        *score = (double)formula_score(bench, &bench->stack[depth], 0, lane) / scorer->scale.one -
+                 scorer->penalty * configurations * (scorer->arity[lane] - 1);
+    return PYEDA_OK;
+}
+
+/* The added parent takes the place that the child has in a single family's count. */
+pyeda_status pyeda_score_additions(pyeda_scorer *scorer, int32_t child, const uint64_t *parents,
+                                   int64_t *scores) {
+    int depth;
+    double configurations;
+    pyeda_status status = split_by_parents(scorer, child, parents, &depth, &configurations);
+    if (status)
+        return status;
+    workbench *bench = &scorer->bench;
+    partition *given = &bench->stack[depth], *family = given + 1;
+    int child_lane = scorer->lane_of[child], arity = scorer->arity[child_lane];
+    if (!cells_split(scorer, bench->run, given, child_lane, 1, family))
+        return PYEDA_OVER_MEMORY;
+    int64_t unchanged = formula_score(bench, given, configurations, child_lane);
+    for (int lane = 0; lane < scorer->variables; lane++) {
+        int variable = scorer->variable_at[lane];
+        scores[variable] = unchanged;
+        if (variable == child || set_has(parents, variable))
+            continue;
+        double grown = times_arity(configurations, scorer->arity[lane]);
+        int64_t fit =
+            cells_joint_sum(scorer, family, lane, formula_family_curve(bench, grown, arity));
+        fit -= cells_joint_sum(scorer, given, lane, formula_parent_curve(bench, grown, arity));
+        scores[variable] = formula_finish(bench, fit, grown, arity);
+    }
+    return PYEDA_OK;
+}

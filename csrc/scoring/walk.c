@@ -1,0 +1,193 @@
+/* Setting up a walk, and sharing it among threads. */
+#include "scoring/walk.h"
+
+#include "core/bits.h"
+#include "scoring/formulas.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { EFFORT_BETWEEN_POLLS = 1 << 20, VALUE_ROWS = 4 };
+
+static bool walker_open(walker *self, walk *shared, found_sets *found) {
+    const pyeda_scorer *scorer = shared->scorer;
+    *self = (walker){.walk = shared, .found = found};
+    size_t steps = (size_t)shared->depth + 1, lanes = (size_t)scorer->lanes;
+    size_t head = (steps * sizeof(path_step) + 63) / 64 * 64;
+    bool opened = bench_open(&self->bench, scorer, shared->run);
+    self->path = run_zeroed(shared->run, 1, head + steps * VALUE_ROWS * lanes * sizeof(float));
+    if (!opened || !self->path)
+        return false;
+    float *rows = (float *)((char *)self->path + head);
+    for (path_step *step = self->path; step < self->path + steps;
+         step++, rows += VALUE_ROWS * lanes) {
+        step->values =
+            (lane_values){.best = rows, .limit = rows + lanes, .entropy = rows + 2 * lanes};
+        step->caps = rows + 3 * lanes;
+    }
+    int required = bench_descend(&self->bench, shared->required, &self->path->configurations);
+    self->cells = self->bench.stack + (required < 0 ? 0 : required);
+    return required >= 0;
+}
+
+static void walker_close(walker *self) {
+    atomic_fetch_add(&self->walk->examined, self->examined);
+    run_free(self->walk->run, self->path);
+    bench_close(&self->bench);
+}
+
+/* A constant neither gains from parents nor adds to a child's likelihood. */
+static bool inert(const walk *self, int lane) {
+    const pyeda_scorer *scorer = self->scorer;
+    return scorer->arity[lane] == 1 ||
+           (scorer->penalised && !scorer->varies[lane] && !self->margin);
+}
+
+static void start_path(walker *self) {
+    const walk *shared = self->walk;
+    const pyeda_scorer *scorer = shared->scorer;
+    path_step *root = self->path;
+    root->lane = scorer->variables;
+    root->note = shared->root;
+    root->split = true;
+    root->values.configurations = (float)fmin(root->configurations, 1e30);
+    root->values.cap = INFINITY;
+    root->values.slack = walk_slack(scorer, root->configurations);
+    curve *n_log_n = shelf_curve(&self->bench.shelf, CURVE_N_LOG_N, 0);
+    int64_t parents = cells_sum(self->cells, n_log_n);
+    for (int lane = 0; lane < scorer->lanes; lane++) {
+        int variable = scorer->variable_at[lane];
+        root->values.best[lane] = -INFINITY;
+        if (lane >= scorer->variables)
+            continue;
+        if (shared->included[variable] && !inert(shared, lane))
+            root->values.best[lane] =
+                walk_cost_above(scorer, shared->margin - shared->root_scores[variable]);
+        int64_t entropy = parents - cells_joint_sum(scorer, self->cells, lane, n_log_n);
+        root->values.entropy[lane] = (float)((double)entropy / scorer->scale.one);
+    }
+    root->limits = scorer->kernel->retire(&shared->constants, shared->growth, &root->values);
+    scorer->kernel->cap_extensions(&shared->constants, &root->values, NULL, NULL, 0, root->lane,
+                                   root->caps);
+}
+
+static bool should_stop(walker *self) {
+    if (self->effort > EFFORT_BETWEEN_POLLS) {
+        self->effort = 0;
+        self->stopped |= run_should_stop(self->walk->run);
+    }
+    return self->stopped;
+}
+
+static void explore(walker *self, int depth) {
+    for (int lane = 0; lane < self->path[depth].lane && !should_stop(self); lane++)
+        if (walker_examine(self, depth + 1, lane))
+            explore(self, depth + 1);
+}
+
+/* `known` is how much of the path still stands from the task before. */
+static void do_task(walker *self, const task *given, int *known) {
+    for (int depth = 1; depth <= given->length; depth++) {
+        path_step *step = &self->path[depth];
+        if (depth > *known || step->lane != given->lanes[depth - 1]) {
+            step->open = walker_examine(self, depth, given->lanes[depth - 1]);
+            *known = depth;
+        }
+        if (!step->open)
+            return;
+    }
+    explore(self, given->length);
+    *known = given->length;
+}
+
+typedef struct {
+    walk *walk;
+    walker *walkers;
+    found_sets *found;
+} crew;
+
+static void work(void *context, int thread) {
+    crew *team = context;
+    /* On the stack, so that the threads' counters share no cache line. */
+    walker self = team->walkers[thread];
+    if (thread) {
+        if (walker_open(&self, team->walk, &team->found[thread]))
+            start_path(&self);
+        else
+            self.stopped = true; /* the others do its share */
+    }
+    task given;
+    double done;
+    for (int known = 0; !should_stop(&self) && tasks_take(&team->walk->queue, &given, &done);) {
+        if (!thread)
+            team->walk->run->progress.done = done;
+        self.effort += 1000;
+        do_task(&self, &given, &known);
+    }
+    team->walkers[thread] = self;
+}
+
+static void set_constants(walk *self, float *rows) {
+    const pyeda_scorer *scorer = self->scorer;
+    int lanes = scorer->lanes;
+    float *penalty = rows, *inverse = rows + lanes, *floor = rows + 2 * lanes,
+          *worth = rows + 3 * lanes;
+    self->growth = PYEDA_MISSING;
+    for (int lane = 0; lane < scorer->variables; lane++) {
+        int arity = scorer->arity[lane];
+        int64_t least = formula_below_likelihood(scorer->score)
+                            ? self->least_entropies[scorer->variable_at[lane]]
+                            : 0;
+        penalty[lane] = (float)(scorer->penalty * (arity - 1) * (1 - 1e-6));
+        inverse[lane] = penalty[lane] > 0 ? (1 + 1e-6f) / penalty[lane] : INFINITY;
+        floor[lane] = walk_cost_below(scorer, least - 3 * scorer->rounding);
+        worth[lane] = arity > 1 ? (1 + 1e-6f) * (float)arity / (float)(arity - 1) : 1;
+        if (arity > 1)
+            self->growth = (float)arity; /* lanes are in falling order */
+    }
+    self->constants = (lane_constants){
+        lanes, walk_cost_above(scorer, self->margin), penalty, inverse, floor, worth};
+}
+
+/* Every walker reads the notes of the single parents, so these come first. */
+static void examine_singles(walker *first) {
+    walk *self = first->walk;
+    const pyeda_scorer *scorer = self->scorer;
+    start_path(first);
+    first->path->note = self->root =
+        memo_write(&first->pages, &self->memo, INFINITY, &first->path->values, first->path->limits,
+                   scorer->lanes, scorer->variables);
+    if (!self->root)
+        walker_fail(first);
+    for (int lane = 0; lane < scorer->variables && !should_stop(first); lane++) {
+        if (inert(self, lane) ||
+            (self->required && set_has(self->required, scorer->variable_at[lane])))
+            atomic_store(&self->root->below[lane], NOTE_CLOSED);
+        else
+            walker_examine(first, 1, lane);
+    }
+}
+
+void walk_run(walk *self, found_sets *found, int threads) {
+    run_state *run = self->run;
+    self->memo.run = run;
+    self->memo.budget = (size_t)fmin((double)run_memory_left(run) / 2, 0x1p32);
+    float *constants = run_zeroed(run, 4 * (size_t)self->scorer->lanes, sizeof(float));
+    walker *walkers = run_zeroed(run, (size_t)threads, sizeof *walkers);
+    if (constants && walkers && walker_open(walkers, self, found)) {
+        set_constants(self, constants);
+        examine_singles(walkers);
+        if (!walkers->stopped && self->depth > 1)
+            run_parallel(run, threads, work, &(crew){self, walkers, found});
+    } else {
+        atomic_store(&self->out_of_memory, true);
+        run_stop(run);
+    }
+    for (int thread = 0; walkers && thread < threads; thread++) {
+        memo_free(&walkers[thread].pages, run);
+        if (walkers[thread].walk)
+            walker_close(&walkers[thread]);
+    }
+    run_free(run, walkers);
+    run_free(run, constants);
+}

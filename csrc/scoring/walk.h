@@ -1,0 +1,67 @@
+/* A depth-first walk over parent sets, for all children that have the same required parents. */
+#pragma once
+
+#include "scoring/found.h"
+#include "scoring/memo.h"
+#include "scoring/tasks.h"
+
+/* Shared by the threads of one walk. */
+typedef struct {
+    const pyeda_scorer *scorer;
+    run_state *run;
+    const uint64_t *required, *allowed; /* the children's one set; a set for each variable */
+    const int64_t *root_scores;         /* by variable, with the required parents alone */
+    const int64_t *least_entropies;     /* by variable */
+    const bool *included;               /* by variable: whether it is one of the children */
+    int64_t margin;
+    int depth;      /* the most parents to add */
+    int kept_depth; /* sets up to this size were kept by an earlier walk */
+
+    lane_constants constants;
+    float growth; /* the least factor by which a parent multiplies the configurations */
+    note *root;
+    memo_budget memo;
+    task_queue queue;
+    atomic_bool cut_short; /* a set at the full depth may have useful supersets */
+    atomic_bool out_of_memory;
+    atomic_llong examined;
+} walk;
+
+/* Keeps in found[thread] every set that beats its subsets, and a few more. The caller has filled
+ * the first group of fields and started the queue. */
+void walk_run(walk *self, found_sets *found, int threads);
+
+/* A set on the current path. */
+typedef struct {
+    int lane; /* the one added last */
+    bool open, split;
+    double configurations;
+    lane_values values;
+    reach limits;
+    float *caps; /* by lower lane */
+    note *note;
+    note *subsets[DEEPEST]; /* the notes of the set less each member, where there are any */
+} path_step;
+
+/* One thread of a walk. */
+typedef struct {
+    walk *walk;
+    workbench bench;
+    partition *cells; /* by depth */
+    path_step *path;  /* by depth; 0 is the required parents alone */
+    int32_t members[DEEPEST];
+    found_sets *found;
+    memo_pages pages;
+    int64_t examined, effort;
+    bool stopped;
+} walker;
+
+/* Examines the set at path[depth - 1] with `lane` added, as path[depth]. True if its supersets are
+ * worth examining. */
+bool walker_examine(walker *self, int depth, int lane);
+
+/* Single precision, and surely not below or above the fixed-point cost. */
+float walk_cost_above(const pyeda_scorer *scorer, int64_t cost);
+float walk_cost_below(const pyeda_scorer *scorer, int64_t cost);
+float walk_slack(const pyeda_scorer *scorer, double configurations);
+void walker_fail(walker *self);

@@ -1,0 +1,138 @@
+"""Pruning loses nothing: the lists equal those from scoring every set."""
+
+import numpy as np
+import pytest
+
+from pyeda._native.control import SUPPORTED_KERNELS, Control
+from pyeda._native.scoring import COMPLETE, SCORES, Constraints, ParentSets, pack_sets
+from tests.scoring.oracle import all_scores, entries, random_table, scorer_for, undominated
+
+
+def assert_complete(codes, arities, score, weights=None, margin_nats=0):
+    scorer = scorer_for(codes, arities, score, weights=weights)
+    margin = int(margin_nats * 2**scorer.shift)
+    lists = scorer.parent_sets(Constraints(), Control(), margin=margin)
+    assert lists.unscored is None
+    for child, found in enumerate(entries(lists)):
+        expected = all_scores(scorer, arities, child, max_parents=None if arities[child] > 1 else 0)
+        assert found == undominated(expected, margin)
+
+
+@pytest.mark.parametrize("score", SCORES)
+def test_small_tables(kernel, score):
+    rng = np.random.default_rng(SCORES.index(score))
+    for rows in [1, 2, 3, 10, 63, 64, 65, 300, 3000]:
+        assert_complete(*random_table(rng, rng.integers(1, 7), rows, rng.integers(2, 5)), score)
+
+
+@pytest.mark.parametrize("score", ["bic", "aic"])
+@pytest.mark.parametrize("rows", [75, 1000, 70_000])
+def test_deep_walks(kernel, score, rows):
+    assert_complete(*random_table(np.random.default_rng(rows), 9, rows, 2), score)
+
+
+@pytest.mark.parametrize("score", ["bic", "bdeu", "k2"])
+@pytest.mark.parametrize("most_states", [12, 255])
+def test_many_states(kernel, score, most_states):
+    assert_complete(*random_table(np.random.default_rng(1), 5, 4000, most_states), score)
+
+
+@pytest.mark.parametrize("score", ["bic", "bdeu"])
+@pytest.mark.parametrize("scale", [0.3, 50, 1e6])
+@pytest.mark.parametrize("whole", [True, False])
+def test_weights(kernel, score, scale, whole):
+    rng = np.random.default_rng(2)
+    weights = rng.exponential(scale, 200)
+    assert_complete(*random_table(rng, 6, 200), score, weights.round() if whole else weights)
+
+
+@pytest.mark.parametrize("score", ["bic", "aic", "bdeu", "fnml"])
+@pytest.mark.parametrize("margin_nats", [1e-9, 3, 40])
+def test_a_margin_keeps_near_misses(score, margin_nats):
+    codes, arities = random_table(np.random.default_rng(3), 7, 120, 3)
+    assert_complete(codes, arities, score, margin_nats=margin_nats)
+
+
+@pytest.mark.parametrize("score", SCORES)
+def test_constraints(score):
+    rng = np.random.default_rng(4)
+    for _ in range(6):
+        codes, arities = random_table(rng, 7, 200, 3)
+        required = np.tril(rng.random((7, 7)) < 0.15, -1)
+        forbidden = (rng.random((7, 7)) < 0.2) & ~required
+        limit = int(max(required.sum(axis=1).max(), rng.integers(7)))
+        scorer = scorer_for(codes, arities, score)
+        constraints = Constraints(pack_sets(required), pack_sets(~forbidden), limit)
+        for child, found in enumerate(entries(scorer.parent_sets(constraints, Control()))):
+            rules = (np.flatnonzero(arcs[child]).tolist() for arcs in (required, forbidden))
+            assert found == undominated(all_scores(scorer, arities, child, *rules, limit))
+
+
+def test_more_than_64_variables(kernel):
+    codes, arities = random_table(np.random.default_rng(5), 70, 150, 3)
+    scorer = scorer_for(codes, arities, "bic")
+    found = entries(scorer.parent_sets(Constraints(max_parents=2), Control()))
+    for child in (0, 69):
+        assert found[child] == undominated(all_scores(scorer, arities, child, max_parents=2))
+
+
+@pytest.fixture(scope="module")
+def large_table():
+    return random_table(np.random.default_rng(6), 24, 900, 3)
+
+
+@pytest.fixture(scope="module")
+def large_lists(large_table):
+    return entries(scorer_for(*large_table, "bic").parent_sets(Constraints(), Control(threads=1)))
+
+
+@pytest.mark.parametrize(
+    "resources", [{"threads": 3}, {"memory": 3 << 20, "threads": 2}, {"time_limit": 1e6}]
+)
+def test_resources_do_not_change_the_lists(kernel, large_table, large_lists, resources):
+    lists = scorer_for(*large_table, "bic").parent_sets(Constraints(), Control(**resources))
+    assert lists.unscored is None
+    assert entries(lists) == large_lists
+
+
+def test_shards_merge_into_the_whole(large_table, large_lists, monkeypatch):
+    merged = [[] for _ in large_lists]
+    for shard in range(5):
+        monkeypatch.setenv("PYEDA_KERNEL", SUPPORTED_KERNELS[shard % len(SUPPORTED_KERNELS)])
+        control = Control(threads=1 + shard % 2, time_limit=1e6 if shard == 3 else None)
+        part = scorer_for(*large_table, "bic").parent_sets(Constraints(), control, shard, 5)
+        assert entries(part) != large_lists
+        for whole, own in zip(merged, entries(part), strict=True):
+            whole += own
+    pairs = [pair for own in merged for pair in own]
+    lists = ParentSets(
+        np.cumsum([0, *map(len, merged)]),
+        np.array([score for _, score in pairs]),
+        np.array([[sum(1 << v for v in parents)] for parents, _ in pairs], np.uint64),
+    )
+    assert entries(lists.tidy(Control())) == large_lists
+
+
+@pytest.mark.parametrize("score", SCORES)
+def test_a_stopped_listing_bounds_what_it_missed(large_table, score):
+    scorer = scorer_for(*large_table, score)
+    constraints = Constraints(max_parents=None if score == "bic" else 3)
+    whole = entries(scorer.parent_sets(constraints, Control()))
+    assert scorer.parent_sets(constraints, Control(time_limit=0)).unscored is not None
+    for seconds in [0, 0.0005, 0.002, 0.01]:
+        lists = scorer.parent_sets(constraints, Control(time_limit=seconds))
+        bounds = [COMPLETE] * 24 if lists.unscored is None else lists.unscored
+        for wanted, found, bound in zip(whole, entries(lists), bounds, strict=True):
+            assert all(score <= bound for _, score in set(wanted) - set(found))
+
+
+def test_an_exception_while_polling_stops_the_listing_and_is_kept():
+    def interrupt(progress):
+        raise KeyboardInterrupt
+
+    codes = np.random.default_rng(7).integers(2, size=(3000, 200), dtype=np.uint8)
+    control = Control(on_progress=interrupt)
+    lists = scorer_for(codes, np.full(200, 2), "bic").parent_sets(Constraints(), control)
+    assert lists.unscored is not None
+    with pytest.raises(KeyboardInterrupt):
+        control.raise_pending()
