@@ -11,6 +11,7 @@
 
 // clang-format off
 #include "core/api.h"
+#include "data/api.h"
 #include "counting/api.h"
 #include "network/api.h"
 #include "online/api.h"

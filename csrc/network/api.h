@@ -1,7 +1,7 @@
 /* Networks: their layout, parameters and samples. */
 #pragma once
 
-#define PYEDA_MAX_CELLS 134217728
+#define PYEDA_MAX_CELLS 67108864
 
 /* Variable v has the parents parent_index[parent_start[v] .. parent_start[v + 1]) and the cells
  * from probabilities[table_start[v]]: the first parent slowest, the variable itself fastest. */

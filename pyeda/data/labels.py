@@ -1,12 +1,14 @@
 """Names of variables and states, and when two of them mean the same."""
 
+import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeAlias
 
 import numpy as np
 
 Label: TypeAlias = Hashable
-MISSING_MARKERS = frozenset({"", "?", "NA", "N/A", "NaN"})
+MISSING_MARKERS = ("NA", "?", "", "N/A", "NaN")
+FORMULA_STARTS = ("=", "+", "-", "@")
 _LISTED = 8
 
 
@@ -15,6 +17,26 @@ def label_text(label: Label) -> str:
     if isinstance(label, float | np.floating) and float(label).is_integer() and abs(label) < 1e15:
         return str(int(label))
     return str(label)
+
+
+def label_key(label: Label) -> str:
+    """Equal for labels that are the same. An accent may be part of its letter or follow it."""
+    text = label if type(label) is str else label_text(label)
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
+
+
+def is_missing(value: Label) -> bool:
+    return value is None or (isinstance(value, str) and value.strip() in MISSING_MARKERS)
+
+
+def as_number(label: Label) -> float | None:
+    """The finite number that a label spells, if any."""
+    try:
+        number = float(label)  # type: ignore[arg-type]
+    except (TypeError, ValueError, OverflowError):
+        return None
+    underscored = isinstance(label, str) and "_" in label
+    return number if number - number == 0 and not underscored else None
 
 
 def quoted(label: Label) -> str:
@@ -38,29 +60,34 @@ class LabelIndex:
         self.labels = labels
         self._positions: dict[str, int] = {}
         for position, label in enumerate(labels):
-            if self._positions.setdefault(label_text(label), position) != position:
+            if self._positions.setdefault(label_key(label), position) != position:
                 raise ValueError(f"the {kind} {quoted(label)} occurs twice")
 
-    def find(self, label: Label) -> int | None:
-        position = self._positions.get(label if type(label) is str else label_text(label))
-        return self._find_parsed(label) if position is None else position
+    def find_exactly(self, label: Label) -> int | None:
+        return self._positions.get(label_key(label))
 
-    def _find_parsed(self, label: Label) -> int | None:
-        """pandas reads TRUE as True and 01 as 1. Such a value names a label if only one fits."""
+    def find(self, label: Label) -> int | None:
+        position = self._positions.get(label_key(label))
+        return self._find_respelled(label) if position is None else position
+
+    def _find_respelled(self, label: Label) -> int | None:
+        """pandas and spreadsheets respell what they read: true as TRUE, 1 as 1.0, 01 as the number
+        1. Such a value names a label if only one fits."""
+        known = self._positions.items()
         if isinstance(label, bool | np.bool_):
             spellings = (str(label).lower(), str(int(label)))
-            fits = [at for text, at in self._positions.items() if text.lower() in spellings]
+            fits = [at for text, at in known if text.lower() in spellings]
         elif isinstance(label, int | float | np.number):
-            fits = [at for text, at in self._positions.items() if as_number(text) == label]
+            fits = [at for text, at in known if as_number(text) == label]
         else:
-            return None
+            wanted = _plainest(label_key(label))
+            fits = [at for text, at in known if _plainest(text) == wanted]
         return fits[0] if len(fits) == 1 else None
 
 
-def as_number(label: Label) -> float | None:
-    """The finite number that a label spells, if any."""
-    try:
-        number = float(label)  # type: ignore[arg-type]
-    except (TypeError, ValueError, OverflowError):
-        return None
-    return number if number - number == 0 and "_" not in str(label) else None
+def _plainest(text: str) -> str:
+    text = text.strip()
+    if text.lower() in ("true", "false"):
+        return text.lower()
+    whole = text.removesuffix(".0")
+    return whole if whole.lstrip("-").isdigit() else text

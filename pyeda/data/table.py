@@ -58,20 +58,24 @@ class Table:
         weights = None if self.weights is None else self.weights[rows]
         return replace(self, codes=codes, weights=weights)
 
+    def signed_codes(self, variable: int) -> np.ndarray:
+        """A copy of a column with -1 for MISSING, as pandas has it."""
+        codes = self.codes[:, variable]
+        if self.arities[variable] < 128:
+            return codes.astype(np.int8)
+        return np.where(codes == MISSING, np.int16(-1), codes)
+
     def to_frame(self) -> pd.DataFrame:
         """A DataFrame of categorical columns."""
         import pandas as pd
 
         dtypes = {}
         columns = []
-        for states, codes in zip(self.states, self.codes.T, strict=True):
+        for variable, states in enumerate(self.states):
             key = repr(states)  # (0, 1) equals (False, True)
             if key not in dtypes:
                 dtypes[key] = pd.CategoricalDtype(pd.Index(states, tupleize_cols=False))
-            if len(states) < 128:
-                signed = codes.astype(np.int8)  # MISSING becomes -1, as pandas has it
-            else:
-                signed = np.where(codes == MISSING, np.int16(-1), codes)
+            signed = self.signed_codes(variable)
             columns.append(pd.Categorical.from_codes(signed, dtype=dtypes[key], validate=False))
         return pd.DataFrame(dict(zip(self.names, columns, strict=True)), copy=False)
 

@@ -5,13 +5,18 @@ from __future__ import annotations
 import functools
 import graphlib
 import itertools
+import math
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from pyeda._native.network import MAX_CELLS, order_variables, place_tables
+from pyeda._native.network import MAX_CELLS, normalize_tables, order_variables, place_tables
 from pyeda.data.labels import Label, LabelIndex, listing, quoted
 from pyeda.data.table import MAX_STATES, Table
+
+MAX_PARENTS = 60  # a table is a NumPy array, and those have at most 64 axes
+EXACT, ROUNDING = 1e-9, 0.021  # how far a row's sum may be from one
 
 
 class Layout:
@@ -66,6 +71,8 @@ class Layout:
             parent, child = _position(index, parent_name), _position(index, child_name)
             if parent in parents[child]:
                 raise ValueError(f"{quoted(child_name)} has the parent {quoted(parent_name)} twice")
+            if len(parents[child]) == MAX_PARENTS:
+                raise ValueError(f"{quoted(child_name)} passes the limit of {MAX_PARENTS} parents")
             parents[child][parent] = None
         checked = tuple(_checked_states(name, own) for name, own in states.items())
         return cls(
@@ -115,6 +122,28 @@ class Layout:
     def count(self, table: Table) -> np.ndarray:
         """The counts of every cell, from a table with the same variables and states."""
         return table.native.count_families(self.parent_start, self.parent_index, self.table_start)
+
+    def uniform_cells(self) -> np.ndarray:
+        return normalize_tables(self.arities, self.table_start, np.zeros(self.table_start[-1]))
+
+    def checked_rows(self, variable: int, table: Any) -> np.ndarray:
+        """A variable's table as rows. Those that sum to one keep their bits; rounded ones are
+        rescaled."""
+        name, shape = quoted(self.names[variable]), self.shape(variable)
+        try:
+            cells = np.asarray(table, np.float64)
+        except (TypeError, ValueError, OverflowError):
+            raise ValueError(f"the table of {name} is not an array of numbers") from None
+        if cells.shape not in (shape, (math.prod(shape[:-1]), shape[-1])):
+            raise ValueError(f"the table of {name} has the shape {cells.shape}, not {shape}")
+        rows = cells.reshape(-1, shape[-1])
+        if not (rows.min() >= 0 and rows.max() <= 1 + ROUNDING):
+            raise ValueError(f"the table of {name} holds a value that is no probability")
+        sums = rows.sum(axis=1, keepdims=True)
+        error = abs(sums - 1)
+        if error.max() > ROUNDING:
+            raise ValueError(f"a row in the table of {name} sums to {sums.flat[error.argmax()]:g}")
+        return np.where(error > EXACT, rows / sums, rows)
 
     def _cycle(self) -> str:
         cycle: Sequence[int] = ()

@@ -12,10 +12,14 @@ import numpy as np
 from pyeda._native.network import NativeNetwork, normalize_tables, weighted_log_sum
 from pyeda.data import Data, Label, Table, encode
 from pyeda.data.labels import listing, quoted
+from pyeda.data.source import FilePath
+from pyeda.network.equivalence import undecided_arcs
 from pyeda.network.layout import Layout
 
 if TYPE_CHECKING:
+    import networkx as nx
     import pandas as pd
+    from matplotlib.axes import Axes
     from numpy.typing import ArrayLike
 
 Seed: TypeAlias = "int | np.random.Generator | np.random.SeedSequence | None"
@@ -46,12 +50,10 @@ class Network:
         one row for each configuration of the parents, the first parent slowest.
         """
         layout = Layout.from_arcs(states, arcs)
-        cells = normalize_tables(
-            layout.arities, layout.table_start, np.zeros(layout.table_start[-1])
-        )
+        cells = layout.uniform_cells()
         for name, table in (tables or {}).items():
             variable = layout.index(name)
-            cells[layout.cells(variable)] = _checked_rows(layout, variable, table).ravel()
+            cells[layout.cells(variable)] = layout.checked_rows(variable, table).ravel()
         return cls(layout, cells)
 
     @classmethod
@@ -85,8 +87,7 @@ class Network:
 
     def uniform(self) -> Network:
         """The same structure with every row uniform."""
-        layout, zeros = self.layout, np.zeros(len(self.probabilities))
-        return Network(layout, normalize_tables(layout.arities, layout.table_start, zeros))
+        return Network(self.layout, self.layout.uniform_cells())
 
     @property
     def variables(self) -> list[Label]:
@@ -107,6 +108,20 @@ class Network:
         children = np.arange(size).repeat(np.diff(self.layout.parent_start))
         matrix[children, self.layout.parent_index] = True
         return matrix
+
+    @property
+    def undecided_arcs(self) -> list[Arc]:
+        """The arcs that some equivalent network reverses: data cannot decide their direction."""
+        names = self.layout.names
+        children, parents = undecided_arcs(self).nonzero()
+        return [
+            (names[parent], names[child]) for child, parent in zip(children, parents, strict=True)
+        ]
+
+    @property
+    def free_parameters(self) -> int:
+        cells = np.diff(self.layout.table_start)
+        return int((cells - cells // self.layout.arities).sum())
 
     def states(self, name: Label) -> list[Label]:
         return list(self.layout.states[self.layout.index(name)])
@@ -173,6 +188,33 @@ class Network:
         """State numbers as uint8, rows by variables, stored column by column."""
         return self.native.sample(rng.bit_generator.random_raw(), first_row, rows)
 
+    def write(self, path: FilePath) -> None:
+        """Save as .bif, .xml, .xmlbif, .net or .json, or as a picture: .dot, .png, .svg or .pdf."""
+        from pyeda.network.formats import write_network
+
+        write_network(self, path)
+
+    def draw(
+        self, ax: Axes | None = None, positions: Mapping[Label, tuple[float, float]] | None = None
+    ) -> Axes:
+        """Draw the structure with Matplotlib, in layers unless `positions` are given."""
+        from pyeda.network.picture import draw_graph
+
+        return draw_graph(self.variables, self.arcs, ax, positions, self.undecided_arcs)
+
+    def to_networkx(self) -> nx.DiGraph[Label]:
+        """Nodes have `states`, `parents` and `table`; an arc has `undecided`."""
+        import networkx as nx
+
+        graph: nx.DiGraph[Label] = nx.DiGraph()
+        for name in self.layout.names:
+            graph.add_node(
+                name, states=self.states(name), parents=self.parents(name), table=self.table(name)
+            )
+        graph.add_edges_from(self.arcs, undecided=False)
+        graph.add_edges_from(self.undecided_arcs, undecided=True)
+        return graph
+
     @functools.cached_property
     def native(self) -> NativeNetwork:
         layout = self.layout
@@ -191,22 +233,3 @@ class Network:
     def __repr__(self) -> str:
         layout = self.layout
         return f"<Network of {len(layout.names)} variables and {len(layout.parent_index)} arcs>"
-
-
-def _checked_rows(layout: Layout, variable: int, table: ArrayLike) -> np.ndarray:
-    """Rows that sum to one keep their bits; rounded ones are rescaled."""
-    name, shape = quoted(layout.names[variable]), layout.shape(variable)
-    try:
-        cells = np.asarray(table, np.float64)
-    except (TypeError, ValueError, OverflowError):
-        raise ValueError(f"the table of {name} is not an array of numbers") from None
-    if cells.shape not in (shape, (math.prod(shape[:-1]), shape[-1])):
-        raise ValueError(f"the table of {name} has the shape {cells.shape}, not {shape}")
-    rows = cells.reshape(-1, shape[-1])
-    if not ((rows >= 0) & (rows <= 1 + 1e-9)).all():
-        raise ValueError(f"the table of {name} holds a value that is no probability")
-    sums = rows.sum(axis=1, keepdims=True)
-    error = abs(sums - 1)
-    if error.max() > 0.02:
-        raise ValueError(f"a row in the table of {name} sums to {sums.flat[error.argmax()]:g}")
-    return np.where(error > 1e-12, rows / sums, rows)

@@ -1,0 +1,73 @@
+"""Signs that a file's rows are not what they were taken for: a header, then only cases."""
+
+import math
+import warnings
+
+import numpy as np
+
+from pyeda.data.column import Column
+from pyeda.data.header import Header
+from pyeda.data.labels import as_number, is_missing, listing, quoted
+
+_TOTALS = frozenset({"total", "totals", "grand total", "sum"})
+_SURE, _SUSPECT = 1e-3, 0.05
+
+
+def check_rows(columns: list[Column], header: Header, first_line: int, last_line: int) -> None:
+    _check_header(columns, header)
+    _check_first_row(columns, first_line)
+    _check_last_row(columns[0], last_line)
+
+
+def _check_header(columns: list[Column], header: Header) -> None:
+    """A name that is also a value of its column suggests that the header is a case."""
+    echoed = [
+        column.name
+        for column in columns
+        # A column that holds its own name or nothing is a tick box.
+        if column.name in column.values and sum(not is_missing(v) for v in column.values) > 1
+    ]
+    if header.doubt:
+        rows = len(columns[0].ids)
+        repeating = sum(2 * len(column.values) <= rows for column in columns)
+        if echoed or 2 * repeating < len(columns):
+            raise ValueError(header.doubt)
+    if not echoed or header.names == [str(at) for at in range(len(header.names))]:
+        return
+    if header.titled or 2 * len(echoed) >= len(columns):
+        message = (
+            f"the names on line {header.line} ({listing(echoed)}) are also values in their "
+            "columns: the header seems to be missing, or repeated further down"
+        )
+        if len(echoed) > 1 or header.titled:
+            raise ValueError(message)
+        warnings.warn(message, stacklevel=1)
+
+
+def _check_first_row(columns: list[Column], line: int) -> None:
+    """Words that occur in the first row alone, in every column, are units or the real header."""
+    firsts = []
+    for column in columns:
+        firsts.append(column.values[column.ids[0]])
+        if as_number(firsts[-1]) is not None or np.count_nonzero(column.ids == column.ids[0]) > 1:
+            return
+    if all(map(is_missing, firsts)):
+        return
+    chance = math.prod((column.counts() == 1).sum() / len(column.ids) for column in columns)
+    message = (
+        f"line {line} ({listing(firsts)}) shares no value with any other row, like a second "
+        "header or a row of units; keep one header, with only cases below it"
+    )
+    if chance < _SURE and len(columns) > 1:
+        raise ValueError(message)
+    if chance < _SUSPECT:
+        warnings.warn(message, stacklevel=1)
+
+
+def _check_last_row(column: Column, line: int) -> None:
+    last = column.ids[-1]
+    value = str(column.values[last])
+    if value.casefold().rstrip(":") in _TOTALS and np.count_nonzero(column.ids == last) == 1:
+        raise ValueError(
+            f"line {line} begins with {quoted(value)}, like a row of totals; remove it"
+        )

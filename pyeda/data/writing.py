@@ -1,0 +1,141 @@
+"""Writing cases so that they read back the same, here and in a spreadsheet."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from typing import IO, TYPE_CHECKING
+
+from pyeda._native.data import CellJoiner
+from pyeda.data.encoding import encode
+from pyeda.data.labels import FORMULA_STARTS, MISSING_MARKERS, Label, label_text, quoted
+from pyeda.data.source import BLOCK_BYTES, FilePath, format_suffix
+from pyeda.data.table import MISSING, Table
+from pyeda.files import atomic_path
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t", ".dat": " ", "": ","}
+_NEEDS_QUOTES = re.compile(r'[,;|"\t\r\n]|^[ #]| $|^sep=|^$')
+_HARMLESS = re.compile(r"[+-][\d.,eE+\-]*")
+_NOT_IN_SHEETS = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|^\s|\s$|_x[0-9A-Fa-f]{4}_")
+_SHEET_ROWS, _SHEET_COLUMNS, _SHEET_TEXT = 1_048_576, 16_384, 32_767
+
+
+def write_data(data: Table | pd.DataFrame, path: FilePath) -> None:
+    """Write .csv, .tsv, GOBNILP's .dat (each perhaps with .gz) or .xlsx; "-" is standard output."""
+    if not isinstance(data, Table):
+        data = encode(data.astype("category"))
+    write_tables([data], path)
+
+
+def write_tables(tables: Iterable[Table], path: FilePath) -> None:
+    """Write tables with the same variables and states as one, in constant memory."""
+    rest = iter(tables)
+    first = next(rest)
+    suffix = format_suffix(path)
+    if suffix != ".xlsx" and suffix not in _SEPARATORS:
+        raise ValueError(f"{path}: a table is written as .csv, .tsv, .dat or .xlsx, not {suffix}")
+    if first.weights is not None:
+        raise ValueError("the table has weights, which the file would lose")
+    write = _write_sheet if suffix == ".xlsx" else _write_text
+    with open_output(path) as file:
+        write(file, first, itertools.chain([first], rest), suffix)
+
+
+@contextlib.contextmanager
+def open_output(path: FilePath) -> Iterator[IO[bytes]]:
+    """Standard output for "-"; otherwise a file that is replaced at once, and packed if .gz."""
+    if path == "-":
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        return
+    with atomic_path(path) as draft, draft.open("wb") as file:
+        if not str(path).lower().endswith(".gz"):
+            yield file
+            return
+        import gzip
+
+        # Without a name or a time, the same cases give the same bytes.
+        with gzip.GzipFile("", "wb", compresslevel=3, fileobj=file, mtime=0) as packed:
+            yield packed  # type: ignore[misc]
+
+
+def _texts(table: Table) -> list[list[str]]:
+    """For each variable, the text of each state and last that of a missing value."""
+    columns = []
+    for states in table.states:
+        texts = list(map(label_text, states))
+        free = (marker for marker in MISSING_MARKERS if marker not in texts)
+        columns.append([*texts, next(free, "")])
+    return columns
+
+
+def _guarded(text: str, formulas: bool) -> str:
+    """A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first. The
+    reader takes one apostrophe off again."""
+    if not text.lstrip("'").startswith(FORMULA_STARTS) or _HARMLESS.fullmatch(text):
+        return text
+    return f"'{text}" if formulas or text.startswith("'") else text
+
+
+def _cell(label: Label, spaces_split: bool) -> bytes:
+    text = _guarded(label_text(label), formulas=True)
+    if "\0" in text:
+        raise ValueError(f"a text file cannot hold the name {quoted(label)}")
+    if _NEEDS_QUOTES.search(text) or text[0] == "\ufeff" or (spaces_split and " " in text):
+        text = '"' + text.replace('"', '""') + '"'
+    return text.encode()
+
+
+def _write_text(file: IO[bytes], first: Table, tables: Iterable[Table], suffix: str) -> None:
+    separator = _SEPARATORS[suffix].encode()
+    spaces_split = suffix == ".dat" or len(first.names) == 1
+    endings = [separator] * (len(first.names) - 1) + [b"\n"]
+    cells = []
+    for texts, ending in zip(_texts(first), endings, strict=True):
+        *states, missing = (_cell(text, spaces_split) + ending for text in texts)
+        cells.append([*states, *[b""] * (MISSING - len(states)), missing])
+    file.write(separator.join(_cell(name, spaces_split) for name in first.names) + b"\n")
+    if suffix == ".dat":
+        file.write(" ".join(map(str, first.arities)).encode() + b"\n")
+    joiner = CellJoiner(cells)
+    step = BLOCK_BYTES // joiner.longest_row + 1
+    for table in tables:
+        for start in range(0, table.rows, step):
+            file.write(joiner.join(table.codes[start : start + step]))
+
+
+def _write_sheet(file: IO[bytes], first: Table, tables: Iterable[Table], suffix: str) -> None:
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+
+    names, texts = list(map(label_text, first.names)), _texts(first)
+    for text in itertools.chain(names, *texts):
+        if _NOT_IN_SHEETS.search(text) or len(text) > _SHEET_TEXT:
+            raise ValueError(f"an .xlsx file cannot hold the name {quoted(text)}; use .csv")
+    parts, rows = [], 1
+    for table in tables:
+        parts.append(table)
+        if (rows := rows + table.rows) > _SHEET_ROWS or len(names) > _SHEET_COLUMNS:
+            raise ValueError(
+                f"a sheet holds {_SHEET_ROWS:,} rows and {_SHEET_COLUMNS:,} columns; use .csv"
+            )
+    workbook = openpyxl.Workbook(write_only=True)
+    sheet = workbook.create_sheet("cases")
+
+    def text_cell(text: str) -> object:
+        cell = WriteOnlyCell(sheet, _guarded(text, formulas=False))
+        cell.data_type = "s"  # never a formula or an error value
+        return cell
+
+    sheet.append(list(map(text_cell, names)))
+    for table in parts:
+        for row in table.codes:
+            codes = zip(texts, row.tolist(), strict=True)
+            sheet.append([text_cell(own[min(code, len(own) - 1)]) for own, code in codes])
+    workbook.save(file)

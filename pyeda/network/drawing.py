@@ -1,0 +1,227 @@
+"""Boxes and arrows in Matplotlib. Lengths are in points at a font size of 10."""
+
+import functools
+import itertools
+import math
+import textwrap
+import warnings
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PatchCollection, PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, get_font_names
+from matplotlib.patches import FancyBboxPatch
+from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
+
+from pyeda.data.source import FilePath, format_suffix
+from pyeda.files import atomic_path
+from pyeda.network.layers import arrange
+
+MAX_VARIABLES = 2000
+_FONT_SIZE, _LINE_HEIGHT, _MARGIN, _HEAD = 10.0, 12.0, 8.0, 6.0
+_INK, _FILL, _UNDECIDED = "#333333", "#e8f0f8", "#0072b2"
+_LEGEND = "dashed: the data cannot decide the direction"
+_MAX_PIXELS, _MAX_SIDE = 40e6, 30_000
+_WIDE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Zen Hei", "Arial Unicode MS")
+
+
+class _Name(Text):
+    """Text that scales with the drawing, so that it always fits its box."""
+
+    def draw(self, renderer: Any) -> None:
+        origin, unit = self.get_transform().transform([(0, 0), (1, 0)])
+        self.set_fontsize(_FONT_SIZE * abs(unit[0] - origin[0]) / renderer.points_to_pixels(1))
+        super().draw(renderer)
+
+
+@functools.cache
+def _font() -> FontProperties:
+    installed = set(get_font_names())
+    families = ["DejaVu Sans", *(family for family in _WIDE_FONTS if family in installed)]
+    return FontProperties(family=[*families, "sans-serif"], size=_FONT_SIZE)
+
+
+def _wrapped(text: str) -> str:
+    shown = "".join(letter if letter.isprintable() else " " for letter in text)
+    return textwrap.fill(shown, 28, max_lines=4, placeholder="…") if len(shown) > 28 else shown
+
+
+def _half_size(text: str) -> tuple[float, float]:
+    lines = text.split("\n")
+    with warnings.catch_warnings(action="ignore"):  # drawing reports missing glyphs
+        widths = [
+            text_to_path.get_text_width_height_descent(line, _font(), False)[0] for line in lines
+        ]
+    return max(max(widths) / 2 + 5, 9), len(lines) * _LINE_HEIGHT / 2 + 3
+
+
+class Scene:
+    """Place the nodes, then draw."""
+
+    def __init__(
+        self, texts: list[str], arcs: list[tuple[int, int]], undecided: set[tuple[int, int]]
+    ) -> None:
+        if not 1 <= len(texts) <= MAX_VARIABLES:
+            raise ValueError(f"a picture has 1 to {MAX_VARIABLES} variables; .dot has no limit")
+        self.texts = list(map(_wrapped, texts))
+        self.arcs = arcs
+        self.dashed = [arc in undecided or arc[::-1] in undecided for arc in arcs]
+        self.halves = np.array(list(map(_half_size, self.texts)))
+        self.centres = np.zeros_like(self.halves)
+        self.curves: list[np.ndarray] = []
+
+    def place_in_layers(self) -> None:
+        x, layer, routes = arrange((2 * self.halves[:, 0]).tolist(), self.arcs)
+        half = self.halves[:, 1].max()
+        runs = [abs(x[a] - x[b]) for route in routes for a, b in itertools.pairwise(route)]
+        gap = np.clip(np.quantile(runs, 0.9) / 3, 28, 120) if runs else 12
+        places = np.column_stack([x, -(2 * half + gap) * np.array(layer)])
+        self.centres = places[: len(self.texts)]
+        starts = self._ports([(route[0], x[route[1]]) for route in routes], -1)
+        ends = self._ports([(route[-1], x[route[-2]]) for route in routes], 1)
+        down = np.array([0, -half])
+        for route, start, end in zip(routes, starts, ends, strict=True):
+            # An arc runs straight down through a layer, and so passes between its boxes.
+            bends = [places[bend] + side * down for bend in route[1:-1] for side in (-1, 1)]
+            self.curves.append(_smooth(np.array([start, *bends, end])))
+
+    def _ports(self, ends: list[tuple[int, float]], side: int) -> np.ndarray:
+        """Arcs share the top or the bottom of a box, in the order of where they lead."""
+        ports = np.empty((len(ends), 2))
+        order = sorted(range(len(ends)), key=ends.__getitem__)
+        for node, group in itertools.groupby(order, key=lambda arc: ends[arc][0]):
+            own = list(group)
+            width, height = self.halves[node]
+            reach = min(width - 4, 5 * (len(own) - 1))
+            ports[own, 0] = self.centres[node, 0] + np.linspace(-reach, reach, len(own))
+            ports[own, 1] = self.centres[node, 1] + side * height
+        return ports
+
+    def place_at(self, positions: np.ndarray, ax: Axes | None, font_size: float) -> None:
+        if positions.shape != self.halves.shape or not np.isfinite(positions).all():
+            raise ValueError("each position must be a pair of finite numbers")
+        room = np.array([400.0, 400.0]) if ax is None else _room(ax, font_size)
+        room = room - 2 * (self.halves.max(axis=0) + _MARGIN)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            filling = np.nan_to_num(np.nanmin(room / np.ptp(positions, axis=0)), posinf=1, neginf=1)
+            apart = abs(positions[:, None] - positions)
+            needed = ((self.halves[:, None] + self.halves + 1.5 * _HEAD) / apart).min(axis=2)
+        self.centres = positions * max(filling, needed[np.isfinite(needed)].max(initial=0))
+        self.curves = [self._bowed(*arc) for arc in self.arcs]
+
+    def _bowed(self, parent: int, child: int) -> np.ndarray:
+        """The least bent curve that passes behind the fewest other boxes."""
+        start, end = self.centres[parent], self.centres[child]
+        across = np.array([start[1] - end[1], end[0] - start[0]])
+        steps = np.linspace(0, 1, 120)[:, None]
+        choices = []
+        for bow in (0, 0.08, -0.08, 0.16, -0.16, 0.25, -0.25):
+            curve = start + steps * (end - start) + 4 * steps * (1 - steps) * bow * across
+            inside = (abs(curve[:, None] - self.centres) < self.halves + 0.5).all(axis=2)
+            outside = curve[~inside[:, parent] & ~inside[:, child]]
+            choices.append((inside.any(axis=0).sum(), outside if len(outside) > 1 else curve))
+            if choices[-1][0] <= 2:
+                break
+        return min(choices, key=lambda choice: choice[0])[1]
+
+    def bounds(self) -> tuple[np.ndarray, np.ndarray]:
+        points = np.vstack([self.centres - self.halves, self.centres + self.halves, *self.curves])
+        return points.min(axis=0) - _MARGIN, points.max(axis=0) + _MARGIN
+
+    def draw(self, ax: Axes, font_size: float = _FONT_SIZE) -> None:
+        low, high = self.bounds()
+        spare = np.maximum(_room(ax, font_size) - (high - low), 0) / 2
+        low, high = low - spare, high + spare
+        ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
+        ax.set_axis_off()
+        scale = min(_room(ax, _FONT_SIZE) / (high - low))
+        width = max(0.9 * scale, 0.3)
+        arrows = [
+            curve for curve, dashed in zip(self.curves, self.dashed, strict=True) if not dashed
+        ]
+        lines = [curve for curve, dashed in zip(self.curves, self.dashed, strict=True) if dashed]
+        ax.add_collection(LineCollection(arrows, colors=_INK, linewidths=width))
+        ax.add_collection(PolyCollection(list(map(_head, arrows)), facecolors=_INK, linewidths=0))
+        dashes = LineCollection(lines, colors=_UNDECIDED, linewidths=1.2 * width, linestyles="--")
+        ax.add_collection(dashes)
+        boxes = [
+            FancyBboxPatch(centre - half, *2 * half, boxstyle="round,pad=0,rounding_size=5")
+            for centre, half in zip(self.centres, self.halves, strict=True)
+        ]
+        ax.add_collection(
+            PatchCollection(boxes, facecolors=_FILL, edgecolors=_INK, linewidths=width, zorder=2.5)
+        )
+        for text, (x, y) in zip(self.texts, self.centres, strict=True):
+            name = _Name(x, y, text, ha="center", va="center_baseline", fontproperties=_font())
+            name.set(parse_math=False, usetex=False, color="black", in_layout=False)
+            if "\n" in text:
+                name.set_verticalalignment("center")
+            ax.add_artist(name)
+
+    def fill(self, figure: Figure) -> Axes:
+        """Size a figure to the drawing, and draw on it."""
+        low, high = self.bounds()
+        footer = 16 * any(self.dashed)
+        width, height = max(high[0] - low[0], 200 if footer else 0), high[1] - low[1] + footer
+        figure.set_size_inches(width / 72, height / 72)
+        ax = figure.add_axes((0, footer / height, 1, 1 - footer / height))
+        self.draw(ax)
+        if footer:
+            figure.text(_MARGIN / width, 6 / height, _LEGEND, size=8, color=_UNDECIDED)
+        return ax
+
+    def save(self, path: FilePath) -> None:
+        figure = Figure()
+        self.fill(figure)
+        inches = figure.get_size_inches()
+        dpi = min(150, math.sqrt(_MAX_PIXELS / inches.prod()), _MAX_SIDE / inches.max())
+        kind = format_suffix(path)[1:]
+        undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
+        with (
+            matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "", "pdf.fonttype": 42}),
+            atomic_path(path) as draft,
+            warnings.catch_warnings(record=True) as caught,
+        ):
+            warnings.simplefilter("always")
+            figure.savefig(draft, format=kind, dpi=dpi, facecolor="white", metadata=undated)
+        if kind != "svg" and any("Glyph" in str(warning.message) for warning in caught):
+            warnings.warn(f"{path}: no installed font has all the letters; try .svg", stacklevel=1)
+
+
+def _room(ax: Axes, font_size: float) -> np.ndarray:
+    """The Axes' width and height, in the drawing's unit if its names have this size."""
+    figure = ax.figure
+    pixels = ax.get_position(original=True).size * figure.bbox.size
+    return pixels * 72 / figure.dpi * _FONT_SIZE / font_size
+
+
+def _smooth(points: np.ndarray) -> np.ndarray:
+    """A curve through the points, upright at each; its end leans toward where it comes from."""
+    steps = np.linspace(0, 1, 13)[1:, None]
+    pieces = [points[:1]]
+    for at, (start, end) in enumerate(itertools.pairwise(points)):
+        if start[0] == end[0]:
+            pieces.append(end[None])
+            continue
+        run, drop = end - start
+        lean = np.clip(run / 4, 0.5 * drop, -0.5 * drop)
+        first = start + np.array([lean * (at == 0), 0.4 * drop])
+        second = end - np.array([lean * (at == len(points) - 2), 0.4 * drop])
+        rest = 1 - steps
+        pieces.append(
+            rest**3 * start + 3 * rest * steps * (rest * first + steps * second) + steps**3 * end
+        )
+    return np.vstack(pieces)
+
+
+def _head(curve: np.ndarray) -> np.ndarray:
+    tip = curve[-1]
+    distances = np.hypot(*(curve - tip).T)
+    base = np.flatnonzero(distances >= min(_HEAD, distances.max()))[-1]
+    back = (curve[base] - tip) * _HEAD / (distances[base] or 1)
+    side = 0.38 * np.array([-back[1], back[0]])
+    return np.array([tip, tip + back + side, tip + back - side])

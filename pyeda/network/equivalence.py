@@ -1,0 +1,63 @@
+"""Equivalence classes: networks that imply the same independences, and so fit any data alike."""
+
+from __future__ import annotations
+
+import graphlib
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from pyeda.network.network import Network
+
+Structure: TypeAlias = "Network | np.ndarray"  # a matrix is true at [child, parent]
+
+
+def _matrix(structure: Structure) -> np.ndarray:
+    matrix = np.asarray(getattr(structure, "parent_matrix", structure), bool)
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise ValueError(f"a parent matrix is square, and this has the shape {matrix.shape}")
+    return matrix
+
+
+def undecided_arcs(structure: Structure) -> np.ndarray:
+    """True at [child, parent] for the arcs that some equivalent network reverses.
+
+    The other arcs are compelled; together they make the completed partially directed graph. This
+    is Chickering's labelling: a child's arcs follow from those of its latest parent.
+    """
+    matrix = _matrix(structure)
+    parents = [set(np.flatnonzero(row).tolist()) for row in matrix]
+    try:
+        order = list(graphlib.TopologicalSorter(dict(enumerate(parents))).static_order())
+    except graphlib.CycleError:
+        raise ValueError("the arcs form a cycle") from None
+    place = {variable: at for at, variable in enumerate(order)}
+    compelled = [set(own) for own in parents]
+    undecided = np.zeros_like(matrix)
+    for child in order:
+        if not parents[child]:
+            continue
+        latest = max(parents[child], key=place.__getitem__)
+        # Reversing would make a v-structure at `latest`, or would undo one at the child.
+        if compelled[latest] <= parents[child] and parents[child] - {latest} <= parents[latest]:
+            compelled[child] = compelled[latest]
+            undecided[child, list(parents[child] - compelled[child])] = True
+    return undecided
+
+
+def structural_hamming_distance(
+    first: Structure, second: Structure, *, equivalence: bool = True
+) -> int:
+    """The pairs of variables that the two join differently: by no arc, or by one in either
+    direction, or, between equivalence classes, by an undecided one. Networks are matched by name."""
+    matrices = [_matrix(first), _matrix(second)]
+    if matrices[0].shape != matrices[1].shape:
+        raise ValueError(f"one has {len(matrices[0])} variables and the other {len(matrices[1])}")
+    if hasattr(first, "layout") and hasattr(second, "layout"):
+        order = [second.layout.index(name) for name in first.layout.names]
+        matrices[1] = matrices[1][np.ix_(order, order)]
+    if equivalence:
+        matrices = [matrix | undecided_arcs(matrix).T for matrix in matrices]
+    differs = matrices[0] != matrices[1]
+    return int(np.count_nonzero(differs | differs.T)) // 2

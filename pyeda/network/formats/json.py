@@ -1,0 +1,87 @@
+"""pyeda's own format, which keeps any name, and numbers and booleans as such."""
+
+import json
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from pyeda.data.labels import Label, LabelIndex, label_text
+from pyeda.network.network import Network
+
+FORMAT, VERSION = "pyeda-network", 1
+
+
+def _plain(label: Label) -> Label:
+    if isinstance(label, np.generic):
+        label = label.item()
+    plain = isinstance(label, str | int) or (isinstance(label, float) and math.isfinite(label))
+    return label if plain else label_text(label)
+
+
+def to_document(network: Network) -> dict[str, Any]:
+    """A table has a row for each configuration of the parents, the first parent slowest."""
+    layout = network.layout
+    variables = [
+        {
+            "name": _plain(name),
+            "states": list(map(_plain, states)),
+            "parents": [_plain(layout.names[parent]) for parent in layout.parent_lists[at]],
+            "table": network.probabilities[layout.cells(at)].reshape(-1, len(states)).tolist(),
+        }
+        for at, (name, states) in enumerate(layout.domains.items())
+    ]
+    return {"format": FORMAT, "version": VERSION, "variables": variables}
+
+
+def from_document(document: Any) -> Network:
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise ValueError(f'it is not a network of pyeda\'s, which has "format": "{FORMAT}"')
+    if document.get("version") != VERSION:
+        raise ValueError(
+            f"it has version {document.get('version')!r:.20} of the format, "
+            f"and this pyeda reads version {VERSION}"
+        )
+    variables = document.get("variables")
+    if not isinstance(variables, list):
+        raise ValueError('it needs a list of "variables"')
+    for place, variable in enumerate(variables, 1):
+        if not _well_formed(variable):
+            raise ValueError(f'variable {place} needs a "name", "states", "parents" and a "table"')
+    states = {variable["name"]: variable["states"] for variable in variables}
+    LabelIndex([variable["name"] for variable in variables], "variable")
+    arcs = [(parent, own["name"]) for own in variables for parent in own["parents"]]
+    return Network.from_tables(states, arcs, {own["name"]: own["table"] for own in variables})
+
+
+def _well_formed(variable: Any) -> bool:
+    if not isinstance(variable, dict):
+        return False
+    if not all(isinstance(variable.get(key), list) for key in ("states", "parents", "table")):
+        return False
+    labels = (variable.get("name"), *variable["states"], *variable["parents"])
+    return all(isinstance(label, str | int | float) for label in labels)
+
+
+def parse(data: bytes) -> Network:
+    try:
+        document = json.loads(data)
+    except RecursionError:
+        raise ValueError("it is nested too deeply; a network has five levels") from None
+    except ValueError as error:
+        raise ValueError(f"it is not valid JSON: {error}") from None
+    return from_document(document)
+
+
+def can_hold(text: str) -> bool:
+    return True
+
+
+def render(network: Network) -> Iterator[str]:
+    """A variable to a line."""
+    yield f'{{"format": "{FORMAT}", "version": {VERSION}, "variables": [\n'
+    for place, variable in enumerate(to_document(network)["variables"]):
+        line = json.dumps(variable, ensure_ascii=False).encode(errors="backslashreplace").decode()
+        yield (",\n " if place else " ") + line
+    yield "\n]}\n"

@@ -1,0 +1,52 @@
+"""Random networks, as ground truth for experiments."""
+
+import math
+
+import numpy as np
+
+from pyeda.data import MAX_STATES
+from pyeda.network.layout import Layout
+from pyeda.network.network import Network, Seed
+
+
+def random_network(
+    variables: int,
+    *,
+    max_parents: int = 3,
+    mean_parents: float = 1.5,
+    states: int | tuple[int, int] = 2,
+    concentration: float = 0.5,
+    seed: Seed = None,
+) -> Network:
+    """Variables X1, X2, ... with states s0, s1, ..., in a random hidden order.
+
+    Each draws a binomial number of parents (up to `max_parents`, `mean_parents` on average) from
+    those before it, while there are enough. `states` is a number or a range with both ends. Each row
+    comes from a symmetric Dirichlet distribution: a low `concentration` makes strong dependences.
+    """
+    fewest, most = (states, states) if isinstance(states, int | np.integer) else states
+    if variables < 1 or max_parents < 0 or not mean_parents >= 0:
+        raise ValueError("a network needs a variable, and numbers of parents cannot be negative")
+    if not 1 <= fewest <= most <= MAX_STATES:
+        raise ValueError(f"states must be a number or a range from 1 to {MAX_STATES}: {states}")
+    if not 0 < concentration < math.inf:
+        raise ValueError(f"the concentration must be positive, not {concentration}")
+    rng = np.random.default_rng(seed)
+    names = [f"X{number}" for number in range(1, variables + 1)]
+    arities = rng.integers(fewest, most, variables, endpoint=True)
+    order = rng.permutation(variables)
+    counts = rng.binomial(max_parents, min(mean_parents / max(max_parents, 1), 1), variables)
+    arcs = [
+        (names[parent], names[child])
+        for place, child in enumerate(order)
+        for parent in sorted(order[rng.choice(place, min(counts[place], place), replace=False)])
+    ]
+    layout = Layout.from_arcs(
+        {name: [f"s{at}" for at in range(size)] for name, size in zip(names, arities, strict=True)},
+        arcs,
+    )
+    tables = [
+        rng.dirichlet(np.full(arity, concentration), cells // arity).ravel()
+        for arity, cells in zip(arities, np.diff(layout.table_start), strict=True)
+    ]
+    return Network(layout, np.concatenate(tables))
