@@ -50,7 +50,7 @@ def structural_hamming_distance(
     first: Structure, second: Structure, *, equivalence: bool = True
 ) -> int:
     """The pairs of variables that the two join differently: by no arc, or by one in either
-    direction, or, between equivalence classes, by an undecided one. Networks are matched by name."""
+    direction, or, between equivalence classes, by an undecided one. Networks match by name."""
     matrices = [_matrix(first), _matrix(second)]
     if matrices[0].shape != matrices[1].shape:
         raise ValueError(f"one has {len(matrices[0])} variables and the other {len(matrices[1])}")

@@ -21,7 +21,7 @@ def random_network(
     """Variables X1, X2, ... with states s0, s1, ..., in a random hidden order.
 
     Each draws a binomial number of parents (up to `max_parents`, `mean_parents` on average) from
-    those before it, while there are enough. `states` is a number or a range with both ends. Each row
+    those before it, while there are enough. `states` is a number or a range with both ends. A row
     comes from a symmetric Dirichlet distribution: a low `concentration` makes strong dependences.
     """
     fewest, most = (states, states) if isinstance(states, int | np.integer) else states
