@@ -1,2 +1,29 @@
 /* Local search over arcs: Algorithm B and tabu search. */
 #pragma once
+
+/* Scores come from the scorer or, when that is NULL, from the lists. There a set of parents counts
+ * as its best listed subset. */
+typedef struct {
+    pyeda_scorer *scorer;
+    const pyeda_lists *lists;
+    const pyeda_constraints *constraints;
+} pyeda_local_problem;
+
+/* In both searches `parents` holds a set for each variable. It brings the starting network, which
+ * must be acyclic and keep the constraints, and takes the best one found. It and `score` are valid
+ * on PYEDA_OK, PYEDA_STOPPED and PYEDA_OVER_MEMORY. */
+
+/* Adds the best arc while one improves the score. Ties go to the lowest parent, then child. */
+pyeda_status pyeda_algorithm_b(const pyeda_local_problem *problem, const pyeda_control *control,
+                               uint64_t *parents, int64_t *score);
+
+typedef struct {
+    int64_t patience; /* moves without a gain that a walk may make; 0 is plain hill climbing */
+    int64_t restarts; /* further walks, each from the best network so far, shaken */
+    uint64_t seed;
+} pyeda_tabu_options;
+
+/* Algorithm B, then walks that add, remove and reverse arcs. */
+pyeda_status pyeda_tabu_search(const pyeda_local_problem *problem,
+                               const pyeda_tabu_options *options, const pyeda_control *control,
+                               uint64_t *parents, int64_t *score);

@@ -1,0 +1,152 @@
+#include "local/graph.h"
+
+#include "local/source.h"
+#include <string.h>
+
+void *local_alloc(local_graph *graph, size_t count, size_t size) {
+    void *block = run_zeroed(graph->run, count, size);
+    if (!block)
+        graph->status = PYEDA_OVER_MEMORY;
+    return block;
+}
+
+static void note(local_graph *graph, pyeda_status status) {
+    if (graph->status == PYEDA_OK)
+        graph->status = status;
+}
+
+void local_open(local_graph *graph, run_state *run, const pyeda_local_problem *problem,
+                uint64_t *parents) {
+    int variables = local_variables(problem), words = set_words(variables);
+    *graph = (local_graph){.run = run,
+                           .problem = problem,
+                           .constraints = *problem->constraints,
+                           .variables = variables,
+                           .words = words,
+                           .parents = parents};
+    if (graph->constraints.max_parents < 0)
+        graph->constraints.max_parents = variables;
+    graph->ancestors = local_alloc(graph, (size_t)variables * words, sizeof(uint64_t));
+    graph->stale = local_alloc(graph, words, sizeof(uint64_t));
+    graph->scores = local_alloc(graph, variables, sizeof(int64_t));
+    graph->gains = local_alloc(graph, (size_t)variables * variables, sizeof(int64_t));
+    if (graph->status == PYEDA_OK)
+        local_find_ancestors(graph);
+}
+
+pyeda_status local_close(local_graph *graph, int64_t *score) {
+    pyeda_status status = PYEDA_OK;
+    *score = 0;
+    for (int child = 0; child < graph->variables && status == PYEDA_OK; child++) {
+        int64_t family = 0;
+        status = local_settle(graph->problem, child, local_parents(graph, child), &family);
+        *score += family;
+    }
+    run_free(graph->run, graph->ancestors);
+    run_free(graph->run, graph->stale);
+    run_free(graph->run, graph->scores);
+    run_free(graph->run, graph->gains);
+    /* Without a score there is no result, which the statuses that promise one must not hide. */
+    return status == PYEDA_OK ? graph->status : PYEDA_BAD_ARGUMENT;
+}
+
+static void inherit_ancestors(local_graph *graph, int heir, int from) {
+    int words = graph->words;
+    uint64_t *restrict into = graph->ancestors + (size_t)heir * words;
+    const uint64_t *restrict source = graph->ancestors + (size_t)from * words;
+    for (int word = 0; word < words; word++)
+        into[word] |= source[word];
+}
+
+static void refresh_ancestors(local_graph *graph, int child) {
+    if (!set_has(graph->stale, child))
+        return;
+    set_remove(graph->stale, child);
+    uint64_t *ancestors = graph->ancestors + (size_t)child * graph->words;
+    memset(ancestors, 0, graph->words * sizeof(uint64_t));
+    set_add(ancestors, child);
+    const uint64_t *parents = local_parents(graph, child);
+    for (int word = 0; word < graph->words; word++)
+        for (uint64_t rest = parents[word]; rest; rest &= rest - 1) {
+            int parent = 64 * word + __builtin_ctzll(rest);
+            refresh_ancestors(graph, parent);
+            inherit_ancestors(graph, child, parent);
+        }
+}
+
+void local_find_ancestors(local_graph *graph) {
+    memset(graph->stale, 0xff, graph->words * sizeof(uint64_t));
+    for (int variable = 0; variable < graph->variables; variable++)
+        refresh_ancestors(graph, variable);
+}
+
+void local_add_arc(local_graph *graph, int parent, int child) {
+    set_add(local_parents(graph, child), parent);
+    if (local_leads(graph, parent, child))
+        return;
+    for (int variable = 0; variable < graph->variables; variable++)
+        if (local_leads(graph, child, variable))
+            inherit_ancestors(graph, variable, parent);
+}
+
+void local_remove_arc(local_graph *graph, int parent, int child) {
+    set_remove(local_parents(graph, child), parent);
+    for (int variable = 0; variable < graph->variables; variable++)
+        if (local_leads(graph, child, variable))
+            set_add(graph->stale, variable);
+    for (int variable = 0; variable < graph->variables; variable++)
+        refresh_ancestors(graph, variable);
+}
+
+static bool has_room(const local_graph *graph, int child) {
+    return set_size(local_parents(graph, child), graph->words) < graph->constraints.max_parents;
+}
+
+static bool is_allowed(const local_graph *graph, int parent, int child) {
+    const uint64_t *allowed = graph->constraints.allowed;
+    return !allowed || set_has(allowed + (size_t)child * graph->words, parent);
+}
+
+bool local_may_remove(const local_graph *graph, int parent, int child) {
+    const uint64_t *required = graph->constraints.required;
+    return !required || !set_has(required + (size_t)child * graph->words, parent);
+}
+
+void local_score_additions(local_graph *graph, int child) {
+    int variables = graph->variables;
+    const uint64_t *parents = local_parents(graph, child);
+    int64_t *gains = local_gains(graph, child);
+    if (!has_room(graph, child)) {
+        note(graph, local_family(graph->problem, child, parents, &graph->scores[child]));
+        for (int parent = 0; parent < variables; parent++)
+            gains[parent] = LOCAL_BARRED;
+        return;
+    }
+    note(graph, local_additions(graph->problem, child, parents, gains));
+    int64_t score = graph->scores[child] = gains[child];
+    for (int parent = 0; parent < variables; parent++)
+        gains[parent] -= score;
+    gains[child] = LOCAL_BARRED;
+    for (int word = 0; word < graph->words; word++)
+        for (uint64_t rest = parents[word]; rest; rest &= rest - 1)
+            gains[64 * word + __builtin_ctzll(rest)] = LOCAL_BARRED;
+    if (graph->constraints.allowed)
+        for (int parent = 0; parent < variables; parent++)
+            if (!is_allowed(graph, parent, child))
+                gains[parent] = LOCAL_BARRED;
+}
+
+void local_score_removals(local_graph *graph, int child) {
+    uint64_t *parents = local_parents(graph, child);
+    for (int word = 0; word < graph->words; word++)
+        for (uint64_t rest = parents[word]; rest; rest &= rest - 1) {
+            int parent = 64 * word + __builtin_ctzll(rest);
+            if (!local_may_remove(graph, parent, child))
+                continue;
+            int64_t score = 0;
+            set_remove(parents, parent);
+            note(graph, local_family(graph->problem, child, parents, &score));
+            set_add(parents, parent);
+            local_gains(graph, child)[parent] = score - graph->scores[child];
+        }
+}

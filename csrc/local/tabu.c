@@ -1,0 +1,283 @@
+/* Tabu search: always make the best change of one arc, even a harmful one, but leave alone the
+ * pairs of variables that were changed last. */
+#include "local/graph.h"
+
+#include <string.h>
+
+enum {
+    SHORTLIST = 16,      /* best new parents kept in order for each child */
+    TENURE = 12,         /* moves for which a pair stays tabu */
+    MEMO_BYTES = 1 << 24 /* at most, for the gains of families met before */
+};
+
+typedef enum { ADD, REMOVE, REVERSE } move_kind;
+
+typedef struct {
+    move_kind kind;
+    int parent, child;
+    int64_t gain;
+} move;
+
+typedef struct {
+    int count;
+    int parents[SHORTLIST];
+} shortlist;
+
+typedef struct {
+    int child_plus_one; /* 0 in an empty slot */
+    shortlist best;
+    int64_t score;
+    uint64_t words[]; /* the parents, then the gains */
+} memo_slot;
+
+typedef struct {
+    local_graph graph;
+    shortlist *shortlists;
+    char *memo;
+    size_t slots, slot_bytes;
+    uint64_t random;
+    int recent[TENURE], moves;
+    int64_t score, best_score;
+    uint64_t *best_parents;
+    move chosen;
+    unsigned ties;
+} tabu;
+
+/* The finaliser of SplitMix64. */
+static uint64_t mix(uint64_t bits) {
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    return bits ^ bits >> 31;
+}
+
+static unsigned random_below(tabu *self, unsigned limit) {
+    self->random += UINT64_C(0x9e3779b97f4a7c15);
+    return (mix(self->random) >> 32) * limit >> 32;
+}
+
+static shortlist best_additions(const local_graph *graph, int child) {
+    const int64_t *gains = local_gains(graph, child);
+    shortlist list = {0};
+    int64_t threshold = LOCAL_BARRED;
+    for (int parent = 0; parent < graph->variables; parent++) {
+        if (gains[parent] <= threshold)
+            continue;
+        int place = list.count < SHORTLIST ? list.count++ : SHORTLIST - 1;
+        for (; place > 0 && gains[list.parents[place - 1]] < gains[parent]; place--)
+            list.parents[place] = list.parents[place - 1];
+        list.parents[place] = parent;
+        if (list.count == SHORTLIST)
+            threshold = gains[list.parents[SHORTLIST - 1]];
+    }
+    return list;
+}
+
+/* Walks keep coming back to the same families, so each is looked up before it is counted. */
+static void rescore(tabu *self, int child) {
+    local_graph *graph = &self->graph;
+    const uint64_t *parents = local_parents(graph, child);
+    size_t set_bytes = graph->words * sizeof(uint64_t);
+    size_t gain_bytes = graph->variables * sizeof(int64_t);
+    uint64_t hash = mix(child + 1);
+    for (int word = 0; word < graph->words; word++)
+        hash = mix(hash + parents[word]);
+    memo_slot *slot = (memo_slot *)(self->memo + hash % self->slots * self->slot_bytes);
+    self->score -= graph->scores[child];
+    if (slot->child_plus_one == child + 1 && !memcmp(slot->words, parents, set_bytes)) {
+        graph->scores[child] = slot->score;
+        memcpy(local_gains(graph, child), slot->words + graph->words, gain_bytes);
+    } else {
+        local_score_additions(graph, child);
+        slot->best = best_additions(graph, child);
+        local_score_removals(graph, child);
+        slot->child_plus_one = child + 1;
+        slot->score = graph->scores[child];
+        memcpy(slot->words, parents, set_bytes);
+        memcpy(slot->words + graph->words, local_gains(graph, child), gain_bytes);
+    }
+    self->shortlists[child] = slot->best;
+    self->score += graph->scores[child];
+}
+
+static int pair_of(int one, int other) {
+    return one < other ? one * PYEDA_MOST_VARIABLES + other : other * PYEDA_MOST_VARIABLES + one;
+}
+
+/* Returns false for a tabu move. One that beats the best network of all is never tabu. */
+static bool consider(tabu *self, move candidate) {
+    if (self->score + candidate.gain <= self->best_score)
+        for (int age = 0; age < TENURE; age++)
+            if (self->recent[age] == pair_of(candidate.parent, candidate.child))
+                return false;
+    self->ties = candidate.gain > self->chosen.gain ? 1 : self->ties + 1;
+    if (self->ties == 1 || random_below(self, self->ties) == 0)
+        self->chosen = candidate;
+    return true;
+}
+
+static void consider_additions(tabu *self, int child) {
+    const local_graph *graph = &self->graph;
+    const int64_t *gains = local_gains(graph, child);
+    const shortlist *list = &self->shortlists[child];
+    for (int place = 0; place < list->count; place++) {
+        int parent = list->parents[place];
+        if (gains[parent] < self->chosen.gain ||
+            (!local_leads(graph, child, parent) &&
+             consider(self, (move){ADD, parent, child, gains[parent]})))
+            return;
+    }
+    for (int parent = 0; list->count == SHORTLIST && parent < graph->variables; parent++)
+        if (gains[parent] >= self->chosen.gain && !local_leads(graph, child, parent) &&
+            !set_has(local_parents(graph, child), parent))
+            consider(self, (move){ADD, parent, child, gains[parent]});
+}
+
+static bool has_detour(const local_graph *graph, int parent, int child) {
+    const uint64_t *parents = local_parents(graph, child);
+    for (int word = 0; word < graph->words; word++)
+        for (uint64_t rest = parents[word]; rest; rest &= rest - 1) {
+            int other = 64 * word + __builtin_ctzll(rest);
+            if (other != parent && local_leads(graph, parent, other))
+                return true;
+        }
+    return false;
+}
+
+static void consider_arc(tabu *self, int parent, int child) {
+    const local_graph *graph = &self->graph;
+    int64_t removal = local_gains(graph, child)[parent], back = local_gains(graph, parent)[child];
+    if (removal >= self->chosen.gain)
+        consider(self, (move){REMOVE, parent, child, removal});
+    if (removal != LOCAL_BARRED && back != LOCAL_BARRED && removal + back >= self->chosen.gain &&
+        !has_detour(graph, parent, child))
+        consider(self, (move){REVERSE, parent, child, removal + back});
+}
+
+static bool choose_move(tabu *self) {
+    const local_graph *graph = &self->graph;
+    self->chosen.gain = LOCAL_BARRED + 1;
+    self->ties = 0;
+    for (int child = 0; child < graph->variables; child++) {
+        const uint64_t *parents = local_parents(graph, child);
+        for (int word = 0; word < graph->words; word++)
+            for (uint64_t rest = parents[word]; rest; rest &= rest - 1)
+                consider_arc(self, 64 * word + __builtin_ctzll(rest), child);
+        consider_additions(self, child);
+    }
+    return self->ties > 0;
+}
+
+static void make_move(tabu *self, move chosen) {
+    local_graph *graph = &self->graph;
+    if (chosen.kind == ADD)
+        local_add_arc(graph, chosen.parent, chosen.child);
+    else
+        local_remove_arc(graph, chosen.parent, chosen.child);
+    rescore(self, chosen.child);
+    if (chosen.kind == REVERSE) {
+        local_add_arc(graph, chosen.child, chosen.parent);
+        rescore(self, chosen.parent);
+    }
+    self->recent[self->moves] = pair_of(chosen.parent, chosen.child);
+    self->moves = (self->moves + 1) % TENURE;
+}
+
+static size_t network_bytes(const local_graph *graph) {
+    return (size_t)graph->variables * graph->words * sizeof(uint64_t);
+}
+
+/* An equal score counts too: restarts then drift among equivalent networks. */
+static void keep_if_best(tabu *self) {
+    if (self->score < self->best_score || self->graph.status != PYEDA_OK)
+        return;
+    memcpy(self->best_parents, self->graph.parents, network_bytes(&self->graph));
+    self->graph.run->progress.has_score = true;
+    self->graph.run->progress.score = self->best_score = self->score;
+}
+
+static void walk(tabu *self, int64_t patience) {
+    int64_t peak = self->score;
+    for (int64_t idle = 0; local_running(&self->graph) && choose_move(self);) {
+        idle = self->score + self->chosen.gain > peak ? 0 : idle + 1;
+        if (idle > patience)
+            return;
+        make_move(self, self->chosen);
+        keep_if_best(self);
+        peak = self->score > peak ? self->score : peak;
+    }
+}
+
+static void return_to_best(tabu *self) {
+    local_graph *graph = &self->graph;
+    size_t set_bytes = graph->words * sizeof(uint64_t);
+    for (int child = 0; child < graph->variables && local_running(graph); child++) {
+        const uint64_t *best = self->best_parents + (size_t)child * graph->words;
+        if (memcmp(local_parents(graph, child), best, set_bytes)) {
+            memcpy(local_parents(graph, child), best, set_bytes);
+            rescore(self, child);
+        }
+    }
+    if (graph->status == PYEDA_OK)
+        local_find_ancestors(graph);
+    memset(self->recent, 0, sizeof self->recent);
+}
+
+/* Turns round all the arcs into, or all the arcs out of, a random variable, as moving it to an end
+ * of the ordering would. Single moves rarely get there. An arc that cannot turn is removed. */
+static void shake(tabu *self) {
+    local_graph *graph = &self->graph;
+    int centre = random_below(self, graph->variables);
+    bool incoming = random_below(self, 2);
+    for (int other = 0; other < graph->variables && local_running(graph); other++) {
+        int parent = incoming ? other : centre, child = incoming ? centre : other;
+        if (!set_has(local_parents(graph, child), parent) ||
+            !local_may_remove(graph, parent, child))
+            continue;
+        bool turns =
+            local_gains(graph, parent)[child] != LOCAL_BARRED && !has_detour(graph, parent, child);
+        make_move(self, (move){turns ? REVERSE : REMOVE, parent, child, 0});
+    }
+}
+
+static void search(tabu *self, const pyeda_tabu_options *options) {
+    local_graph *graph = &self->graph;
+    memcpy(self->best_parents, graph->parents, network_bytes(graph));
+    memset(graph->scores, 0, graph->variables * sizeof(int64_t));
+    for (int child = 0; child < graph->variables && local_running(graph); child++)
+        rescore(self, child);
+    self->best_score = self->score;
+    walk(self, options->patience);
+    for (int64_t restart = 0; restart < options->restarts && local_running(graph); restart++) {
+        graph->run->progress.done = (double)restart / (double)options->restarts;
+        return_to_best(self);
+        for (int shakes = 1 + random_below(self, 3); shakes > 0; shakes--)
+            shake(self);
+        walk(self, options->patience);
+    }
+    memcpy(graph->parents, self->best_parents, network_bytes(graph));
+}
+
+pyeda_status pyeda_tabu_search(const pyeda_local_problem *problem,
+                               const pyeda_tabu_options *options, const pyeda_control *control,
+                               uint64_t *parents, int64_t *score) {
+    run_state run;
+    tabu self = {.random = mix(options->seed)};
+    local_graph *graph = &self.graph;
+    run_start(&run, control);
+    local_open(graph, &run, problem, parents);
+    local_algorithm_b(graph);
+
+    size_t variables = graph->variables, spare = run_memory_left(&run) / 4;
+    self.slot_bytes = sizeof(memo_slot) + (graph->words + variables) * sizeof(uint64_t);
+    self.slots = 1 + (spare < MEMO_BYTES ? spare : MEMO_BYTES) / self.slot_bytes;
+    self.slots = self.slots < 64 * variables ? self.slots : 64 * variables;
+    self.memo = local_alloc(graph, self.slots, self.slot_bytes);
+    self.shortlists = local_alloc(graph, variables, sizeof(shortlist));
+    self.best_parents = local_alloc(graph, 1, network_bytes(graph));
+    if (local_running(graph))
+        search(&self, options);
+    run_free(&run, self.memo);
+    run_free(&run, self.shortlists);
+    run_free(&run, self.best_parents);
+    return local_close(graph, score);
+}

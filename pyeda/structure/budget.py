@@ -1,0 +1,117 @@
+"""The time and memory of one call, handed out stage by stage."""
+
+import math
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pyeda._native import control
+from pyeda._native.machine import default_memory
+from pyeda.structure import checks
+
+MOST_THREADS = 1024
+# What the interpreter, the threads' stacks and the allocator may add to the counted memory.
+UNCOUNTED_BYTES = 12 << 20
+LEAST_BYTES = 4 << 20
+SECONDS_AFTER_INTERRUPT = 0.3
+
+
+class Progress(NamedTuple):
+    """What a `progress` callback receives. None stands for not known."""
+
+    stage: str  # "scoring", "searching", "local search" or "resampling"
+    done: float | None  # from 0 to 1
+    score: float | None
+    bound: float | None
+
+
+class Budget(control.Control):
+    """With `absorbs_interrupt`, Ctrl-C raises nothing and leaves a moment to finish a network."""
+
+    absorbs_interrupt = False
+    interrupted = False
+    shift = 0
+    stage = ""
+    # The part of the stage that the call now running stands for.
+    span = (0.0, 1.0)
+    _ceiling: int | None = None
+
+    def __init__(
+        self,
+        threads: int | None = None,
+        memory: int | str | None = None,
+        time_limit: float | None = None,
+        progress: Callable[[Progress], None] | None = None,
+    ) -> None:
+        if threads is not None:
+            threads = min(checks.whole_number(threads, "threads", 1), MOST_THREADS)
+        if time_limit is not None:
+            time_limit = checks.seconds(time_limit)
+        super().__init__(threads, None, time_limit, self._report if progress else None)
+        self.end = self.deadline
+        self._progress = progress
+        if memory is not None:
+            limit, resident = checks.size_in_bytes(memory), _resident_bytes()
+            # A process that is past the limit already can only be kept from adding that much.
+            self._ceiling = limit if resident < limit else resident + limit
+
+    @property
+    def timed(self) -> bool:
+        return self.end < math.inf
+
+    @property
+    def overdue(self) -> bool:
+        """Whether the present stage has used up its time."""
+        return time.monotonic() >= self.deadline
+
+    def begin(self, stage: str, share: float = 1.0, held: int = 0) -> "Budget":
+        """Give a stage its share of the time left, and the memory beside `held` bytes."""
+        if self.error is not None:
+            self.notice_interrupt()
+        self.stage, self.span = stage, (0.0, 1.0)
+        if self.end < math.inf:
+            now = time.monotonic()
+            self.deadline = now + share * (self.end - now)
+        self.count_memory(held)
+        return self
+
+    def count_memory(self, held: int = 0) -> None:
+        if self._ceiling is None:
+            self.memory = max(default_memory() - held, LEAST_BYTES)
+        else:
+            self.memory = max(self._ceiling - _resident_bytes() - UNCOUNTED_BYTES, LEAST_BYTES)
+
+    def notice_interrupt(self) -> None:
+        """Take note of a Ctrl-C that stopped the last call. Any other error is raised."""
+        try:
+            self.raise_pending()
+        except KeyboardInterrupt:
+            self.interrupt()
+
+    def interrupt(self) -> None:
+        if not self.absorbs_interrupt:
+            raise KeyboardInterrupt
+        grace = 0.0 if self.interrupted else SECONDS_AFTER_INTERRUPT
+        self.interrupted = True
+        self.end = self.deadline = min(self.end, time.monotonic() + grace)
+
+    def cause(self) -> str:
+        """Why the last call stopped before its end."""
+        self.notice_interrupt()
+        return "interrupt" if self.interrupted else "time" if self.overdue else "memory"
+
+    def _report(self, state: control.Progress) -> None:
+        low, high = self.span
+        done = None if state.done is None else low + state.done * (high - low)
+        score, bound = (
+            None if value is None else math.ldexp(value, -self.shift)
+            for value in (state.score, state.bound)
+        )
+        if self._progress is not None:
+            self._progress(Progress(self.stage, done, score, bound))
+
+
+def _resident_bytes() -> int:
+    import psutil
+
+    return int(psutil.Process().memory_info().rss)

@@ -1,0 +1,93 @@
+"""A folder of score files, so that a second run skips scoring and a killed one resumes.
+
+Files appear whole or not at all, and one name always means the same content. Runs that share the
+folder therefore need no lock: at worst both compute a file.
+"""
+
+import contextlib
+import time
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+from pyeda._native.scoring import ParentSets, Scorer
+from pyeda.structure import score_file
+from pyeda.structure.budget import Budget
+from pyeda.structure.lists import held_bytes, united
+from pyeda.structure.problem import Problem
+from pyeda.structure.scores import LocalScores
+
+# A job that takes longer than this in one piece is done again in shards, each saved as it ends.
+ONE_PIECE_SECONDS = 2.0
+SHARDS = 32
+
+
+class ScoreCache:
+    def __init__(self, folder: Path, problem: Problem, scorer: Scorer, budget: Budget) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self._folder, self._problem, self._scorer, self._budget = folder, problem, scorer, budget
+        self._key = problem.key()
+
+    def whole(self) -> ParentSets:
+        """The lists have `unscored` if the budget ran out first."""
+        if (lists := self._load(0, 1)) is not None:
+            return lists
+        lists = None if self._path(0, SHARDS).exists() else self._in_one_piece()
+        if lists is None:
+            lists = self._in_shards()
+        if lists.unscored is None:
+            self._save(lists, 0, 1)
+            for shard in range(SHARDS):
+                self._path(shard, SHARDS).unlink(missing_ok=True)
+        return lists
+
+    def shard(self, shard: int, shards: int) -> ParentSets:
+        lists = self._load(shard, shards)
+        if lists is None:
+            lists = self._scorer.parent_sets(self._problem.constraints, self._budget, shard, shards)
+            if lists.unscored is None:
+                self._save(lists, shard, shards)
+        return lists
+
+    def _in_one_piece(self) -> ParentSets | None:
+        budget, deadline = self._budget, self._budget.deadline
+        budget.deadline = min(deadline, time.monotonic() + ONE_PIECE_SECONDS)
+        lists = self._scorer.parent_sets(self._problem.constraints, budget)
+        budget.deadline = deadline
+        is_final = lists.unscored is None or budget.error is not None or budget.overdue
+        return lists if is_final else None
+
+    def _in_shards(self) -> ParentSets:
+        lists = self._problem.unexamined(self._scorer)
+        unscored = lists.unscored
+        for shard in range(SHARDS):
+            self._budget.span = (shard / SHARDS, (shard + 1) / SHARDS)
+            self._budget.count_memory(held_bytes(lists))
+            part = self.shard(shard, SHARDS)
+            if part.unscored is not None:
+                # The first bound covers the shards not begun, if there are sets in them at all.
+                bound = part.unscored if unscored is None else np.maximum(unscored, part.unscored)
+                return united([lists, part], bound)
+            lists = united([lists, part])
+        return lists
+
+    def _path(self, shard: int, shards: int) -> Path:
+        part = f".{shard + 1}-of-{shards}" if shards > 1 else ""
+        return self._folder / f"{self._key[:32]}{part}{score_file.SUFFIX}"
+
+    def _load(self, shard: int, shards: int) -> ParentSets | None:
+        with contextlib.suppress(FileNotFoundError):
+            try:
+                found = score_file.read(self._path(shard, shards))
+            except ValueError as error:
+                warnings.warn(f"{error}; computing it again", stacklevel=2)
+                return None
+            wanted = (self._key, self._scorer.shift, shard, shards)
+            if (found.key, found.shift, found.shard, found.shards) == wanted:
+                return found.lists
+        return None
+
+    def _save(self, lists: ParentSets, shard: int, shards: int) -> None:
+        scores = LocalScores.of(self._problem, self._key, lists, self._scorer.shift, shard, shards)
+        score_file.write(scores, self._path(shard, shards))

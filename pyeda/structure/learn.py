@@ -1,0 +1,104 @@
+"""Learning a network's structure from cases."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pyeda._native.search import ENGINES
+from pyeda.data import Label
+from pyeda.structure.attempt import Attempt
+from pyeda.structure.budget import Budget, Progress
+from pyeda.structure.checks import one_of, whole_number
+from pyeda.structure.constraints import Arcs, Tiers, starting_sets
+from pyeda.structure.exact import learn_exactly
+from pyeda.structure.request import Source, open_task
+from pyeda.structure.result import LearnedStructure
+
+METHODS = ("exact", "local", "tabu")
+
+
+def learn_structure(
+    data: Source,
+    score: str | None = None,
+    method: str = "exact",
+    *,
+    ess: float | None = None,
+    max_parents: int | None = None,
+    required: Arcs | None = (),
+    forbidden: Arcs | None = (),
+    tiers: Tiers | None = (),
+    weights: Any = None,
+    missing: str | None = None,
+    bins: int | None = None,
+    ignore: Sequence[Label] = (),
+    threads: int | None = None,
+    time_limit: float | None = None,
+    memory: int | str | None = None,
+    cache: str | os.PathLike[str] | None = None,
+    engine: str = "auto",
+    prune: bool = True,
+    start: Arcs | None = None,
+    restarts: int | None = None,
+    patience: int | None = None,
+    seed: int = 0,
+    progress: Callable[[Progress], None] | None = None,
+    on_interrupt: str = "return",
+) -> LearnedStructure:
+    """Find the network with the highest score.
+
+    At the time limit, at the memory limit and on Ctrl-C the result is the best network so far with
+    a true bound. `result.optimal` is true only with a proof.
+
+    Args:
+        data: A DataFrame, a 2-D integer array, the path of a table, or local scores or their file.
+        score: bic (the default), aic, hqc, bdeu, bdq, k2, fnml, qnml or loo.
+        method: "exact", "local" (Algorithm B, which only adds arcs) or "tabu".
+        ess: The equivalent sample size of bdeu, bdq and loo; 1 by default.
+        max_parents: For each variable. There is no limit unless this is given.
+        required, forbidden: Arcs as (parent, child) pairs.
+        tiers: Groups of variables; no arc leads from a later group to an earlier one.
+        weights: How many cases each row stands for: a column's name, or a number for each row.
+        missing: "drop" the rows with a missing value, or make missing a "state".
+        bins: Cut each column with more different numbers than this into so many intervals.
+        ignore: Columns to leave out.
+        threads: All the cores by default. A proved result does not depend on it.
+        time_limit: Seconds for the whole call.
+        memory: For the whole process, as bytes or as "256M"; half the machine's by default.
+        cache: A folder for score files and search layers, from which a later run resumes.
+        engine: The exact search: "auto", "order", "cluster", or "heuristic", which proves nothing.
+        prune: False makes the exact search visit every subset of the variables.
+        start: The arcs, or parent matrix, from which "local" and "tabu" set out.
+        restarts, patience, seed: Of tabu search. With both 0 it is plain hill climbing.
+        progress: Called with a `Progress` about twenty times a second.
+        on_interrupt: "raise" lets Ctrl-C through as KeyboardInterrupt, as a loop of calls needs.
+
+    >>> import numpy as np
+    >>> copies = np.array([[0, 0], [1, 1]] * 10)
+    >>> result = learn_structure(copies, required=[(0, 1)])
+    >>> result.arcs, round(result.score, 2), result.optimal
+    ([(0, 1)], -18.36, True)
+    """
+    budget = Budget(threads, memory, time_limit, progress)
+    budget.absorbs_interrupt = one_of(on_interrupt, "on_interrupt", ("return", "raise")) != "raise"
+    method, engine = one_of(method, "the method", METHODS), one_of(engine, "the engine", ENGINES)
+    if start is not None and method == "exact":
+        raise ValueError("a starting network is for the methods local and tabu")
+    restarts = None if restarts is None else whole_number(restarts, "restarts")
+    patience = None if patience is None else whole_number(patience, "patience")
+    seed = whole_number(seed, "the seed") % 2**64
+    task = open_task(
+        data, score, ess, max_parents, required, forbidden, tiers, weights, missing, bins, ignore
+    )
+    attempt = Attempt(task, budget, seed)
+    try:
+        if method == "exact":
+            learn_exactly(attempt, engine, bool(prune), cache)
+        else:
+            tabu = attempt.tabu(restarts, patience) if method == "tabu" else None
+            if not attempt.climb(tabu, start=starting_sets(attempt.names, task.constraints, start)):
+                attempt.cut_short()
+        budget.notice_interrupt()
+    except KeyboardInterrupt:
+        budget.interrupt()
+        attempt.climb()
+    return attempt.result()
