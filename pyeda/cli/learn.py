@@ -1,0 +1,183 @@
+"""Learn the network with the highest score, and prove that none is better. At the time limit or on
+Ctrl-C, the result is the best network so far with a bound on what any network can score."""
+
+from __future__ import annotations
+
+import argparse
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pyeda.cli import learn_output, learning
+from pyeda.cli.options import DATA_HELP, add_table_options, at_least, check_output, table_options
+from pyeda.cli.output import ProgressBar, add_json_option, print_json
+
+if TYPE_CHECKING:
+    from pyeda.data import Label, Table
+    from pyeda.structure import LearnedStructure, LocalScores
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "data", metavar="DATA", help=f"{DATA_HELP}; or local scores: a score file or .jkl"
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="NETWORK",
+        help="write the network (.bif .xml .net .json) or its picture (.dot .png .svg .pdf); "
+        "may be repeated",
+    )
+    learning.add_score_options(parser)
+    parser.add_argument(
+        "--method",
+        choices=["exact", "local", "tabu"],
+        default="exact",
+        help="exact (the default) proves its result; local is Algorithm B; tabu is a thorough "
+        "local search",
+    )
+    add_json_option(parser)
+    learning.add_constraint_options(parser)
+    add_table_options(parser)
+    learning.add_resource_options(parser).add_argument(
+        "--time-limit", type=float, metavar="SECONDS", help="then give the best network so far"
+    )
+    group = parser.add_argument_group("how sure is it?")
+    group.add_argument(
+        "--best", type=at_least(1), metavar="K", help="also list the K best equivalence classes"
+    )
+    group.add_argument(
+        "--bootstrap",
+        type=at_least(1),
+        metavar="N",
+        help="also count how often each arc appears in N resamples; a time limit holds for each",
+    )
+    _add_search_options(parser.add_argument_group("the search"))
+
+
+def _add_search_options(group: argparse._ArgumentGroup) -> None:
+    group.add_argument(
+        "--engine",
+        choices=["auto", "order", "cluster", "heuristic"],
+        default="auto",
+        help="force one exact search, or the heuristic over orderings, which proves nothing",
+    )
+    group.add_argument(
+        "--no-prune",
+        dest="prune",
+        action="store_false",
+        help="make the exact search visit every subset of the variables",
+    )
+    group.add_argument("--restarts", type=at_least(0), metavar="N", help="of tabu search")
+    group.add_argument(
+        "--seed", type=at_least(0), default=0, help="of tabu search and the bootstrap (default: 0)"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    started = time.monotonic()
+    from pyeda.structure import learn_structure
+
+    data, options = _read(arguments)
+    _check_request(arguments, data)
+    time_limit = arguments.time_limit
+    if time_limit is not None and time_limit > 0:
+        time_limit = max(time_limit - (time.monotonic() - started), 0)
+    search = {key: getattr(arguments, key) for key in ("method", "restarts", "engine", "prune")}
+    with ProgressBar("learning") as bar:
+        result = learn_structure(
+            data,
+            time_limit=time_limit,
+            cache=arguments.cache,
+            seed=arguments.seed,
+            progress=learning.progress_shown_on(bar),
+            **search,
+            **options,
+        )
+    report = learn_output.report(result, data, arguments)
+    if not arguments.json:
+        learn_output.print_network(report)
+    try:
+        for path in arguments.output:
+            _write(result, path)
+        if result.stopped != "interrupt":
+            report |= _confidence(arguments, data, options, search)
+    finally:
+        if arguments.json:
+            print_json(report)
+        else:
+            learn_output.print_confidence(report)
+
+
+def _read(arguments: argparse.Namespace) -> tuple[Table | LocalScores, dict[str, Any]]:
+    from pyeda.data import encode
+    from pyeda.structure.scores import holds_scores, read_scores
+
+    options = {key: getattr(arguments, key) for key in ("score", "ess", "threads", "memory")}
+    data: Table | LocalScores
+    if holds_scores(arguments.data):
+        data = read_scores(arguments.data)
+        options |= table_options(arguments)
+    else:
+        data = encode(arguments.data, **table_options(arguments))
+    return data, options | learning.constraint_options(arguments, data.names)
+
+
+def _check_request(arguments: argparse.Namespace, data: Table | LocalScores) -> None:
+    """Refuse before the work what would fail after it."""
+    from pyeda.data import Table
+
+    for path in arguments.output:
+        check_output(path)
+        learning.refuse_overwriting(path, arguments.data)
+        if _is_picture(path):
+            continue
+        if not isinstance(data, Table):
+            raise ValueError(
+                f"local scores hold no cases to estimate the probabilities of {path} from: write "
+                "a picture (.dot .png .svg .pdf), or learn from the table with --cache"
+            )
+        from pyeda.network.formats import check_writable
+
+        domains: dict[Label, tuple[Label, ...]] = dict(zip(data.names, data.states, strict=True))
+        check_writable(path, domains)
+    if (arguments.best or arguments.bootstrap) and not isinstance(data, Table):
+        raise ValueError("--best and --bootstrap need the cases themselves, not their local scores")
+
+
+def _is_picture(path: str) -> bool:
+    from pyeda.network import PICTURE_SUFFIXES
+
+    return Path(path).suffix.lower() in PICTURE_SUFFIXES
+
+
+def _write(result: LearnedStructure, path: str) -> None:
+    if _is_picture(path):
+        from pyeda.network import write_picture
+
+        write_picture(path, result.variables, result.arcs)
+    else:
+        result.network.write(path)
+
+
+def _confidence(
+    arguments: argparse.Namespace, data: Any, options: dict[str, Any], search: dict[str, Any]
+) -> dict[str, Any]:
+    extras: dict[str, Any] = {}
+    with ProgressBar("learning") as bar:
+        shared = {"time_limit": arguments.time_limit, "progress": learning.progress_shown_on(bar)}
+        if arguments.best:
+            from pyeda.structure.ranking import best_structures
+
+            ranked = best_structures(data, arguments.best, **shared, **options)
+            extras["best"] = [learn_output.outline(result) for result in ranked]
+        if arguments.bootstrap:
+            from pyeda.structure.bootstrap import arc_confidence
+
+            frame = arc_confidence(
+                data, arguments.bootstrap, seed=arguments.seed, **shared, **search, **options
+            )
+            extras["confidence"] = frame.to_dict("records")
+    return extras

@@ -1,0 +1,107 @@
+"""What the commands `learn`, `scores` and `score` share."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pyeda.cli.options import at_least
+from pyeda.cli.output import ProgressBar
+
+if TYPE_CHECKING:
+    from pyeda.data import Label
+    from pyeda.structure import Progress
+
+
+def add_score_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--score", help="bic (the default), aic, hqc, bdeu, bdq, k2, fnml, qnml or loo"
+    )
+    parser.add_argument(
+        "--ess", type=float, help="the equivalent sample size of bdeu, bdq and loo (default: 1)"
+    )
+
+
+def add_constraint_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("constraints")
+    group.add_argument(
+        "--max-parents", type=at_least(0), metavar="N", help="for each variable (default: no limit)"
+    )
+    for flag, metavar, text in (
+        ("--require", "A:B", "an arc from A to B that the network must have"),
+        ("--forbid", "A:B", "an arc from A to B that it must not have"),
+        ("--tier", "A,B,...", "a group of variables that takes no arc from a later --tier"),
+    ):
+        group.add_argument(
+            flag, action="append", default=[], metavar=metavar, help=f"{text}; may be repeated"
+        )
+
+
+def add_resource_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    group = parser.add_argument_group("resources")
+    group.add_argument("--threads", type=at_least(1), metavar="N", help="default: all the cores")
+    group.add_argument(
+        "--memory",
+        metavar="SIZE",
+        help="for the whole process, such as 256M or 2G (default: half of what the machine allows)",
+    )
+    group.add_argument(
+        "--cache",
+        metavar="DIR",
+        help="keep score files here, so that a second run skips scoring and a killed one resumes",
+    )
+    return group
+
+
+def constraint_options(arguments: argparse.Namespace, names: Sequence[Label]) -> dict[str, Any]:
+    """The keywords of `learn_structure` that `add_constraint_options` asked for."""
+    from pyeda.data.labels import label_text
+
+    known = {label_text(name) for name in names}
+    return {
+        "max_parents": arguments.max_parents,
+        "required": [_arc(text, known) for text in arguments.require],
+        "forbidden": [_arc(text, known) for text in arguments.forbid],
+        "tiers": [_tier(text, known) for text in arguments.tier],
+    }
+
+
+def _arc(text: str, known: set[str]) -> tuple[str, str]:
+    """Names may hold colons themselves, so the cut is where both sides are variables."""
+    cuts = [
+        (text[:at].strip(), text[at + 1 :].strip()) for at, sign in enumerate(text) if sign == ":"
+    ]
+    if not cuts:
+        raise ValueError(f"an arc is written PARENT:CHILD, not {text!r}")
+    fitting = [cut for cut in cuts if known.issuperset(cut)]
+    if len(fitting) > 1:
+        raise ValueError(f"the arc {text!r} is ambiguous, as the names hold colons")
+    return (fitting or cuts)[0]
+
+
+def _tier(text: str, known: set[str]) -> list[str]:
+    """A name with a comma in it stands alone, or in double quotes."""
+    import csv
+
+    if text in known:
+        return [text]
+    return [name.strip() for row in csv.reader([text], skipinitialspace=True) for name in row]
+
+
+def refuse_overwriting(output: str, *inputs: str) -> None:
+    target = Path(output)
+    if target.is_file() and any(map(target.samefile, inputs)):
+        raise ValueError(f"the output would overwrite the input {output}")
+
+
+def progress_shown_on(bar: ProgressBar) -> Callable[[Progress], None] | None:
+    def show(progress: Progress) -> None:
+        figures = {"best": progress.score, "bound": progress.bound}
+        text = ", ".join(
+            f"{key} {value:.2f}" for key, value in figures.items() if value is not None
+        )
+        bar.update(progress.done, text, title=progress.stage)
+
+    return show if bar.enabled else None
