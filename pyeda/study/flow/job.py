@@ -4,6 +4,7 @@ import json
 import os
 import pkgutil
 import sys
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -60,8 +61,16 @@ class Job:
         self._saved = time.time()
 
 
+def _end_with(parent: int) -> None:
+    """A job that outlived a killed Snakemake could overwrite the results of the next."""
+    while os.getppid() == parent:
+        time.sleep(0.25)
+    os._exit(1)
+
+
 def run(snakemake: Any) -> None:
     """Call the rule's function. What it prints goes to the log."""
+    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     with Path(snakemake.log[0]).open("w") as log:
         os.dup2(log.fileno(), sys.stdout.fileno())
         os.dup2(log.fileno(), sys.stderr.fileno())
