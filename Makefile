@@ -1,7 +1,7 @@
 # Needs Python 3.11+, a C compiler and make. After `make setup`, use .venv/bin/snakemake itself.
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.uv/bin/uv)
-INSTALL = $(UV) pip install --quiet --python .venv/bin/python --constraint pins.txt
+INSTALL = $(UV) pip install --quiet --compile-bytecode --python .venv/bin/python --constraint pins.txt
 
 .PHONY: all setup test lint pins publish
 
@@ -39,4 +39,5 @@ pins: | $(UV)
 	$(INSTALL) --group $* && touch $@
 
 .venv/.built: .venv/.group-build CMakeLists.txt $(shell find csrc)
-	$(INSTALL) --no-build-isolation --editable . && touch $@
+	$(INSTALL) --no-build-isolation --editable .
+	.venv/bin/python -m compileall -q pyeda && touch $@

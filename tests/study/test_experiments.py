@@ -14,7 +14,14 @@ from pyeda.study.tables import read_csv
 
 @pytest.mark.parametrize(
     ("needed", "bisect", "found"),
-    [(3, None, 16), (3, 0.1, 16), (100, None, 128), (100, 1e-9, 100), (100, 0.1, 104), (513, 0.1, None)],
+    [
+        (3, None, 16),
+        (3, 0.1, 16),
+        (100, None, 128),
+        (100, 1e-9, 100),
+        (100, 0.1, 104),
+        (513, 0.1, None),
+    ],
 )
 def test_doubling_and_bisection(needed, bisect, found):
     assert experiments.smallest_population(lambda size: size >= needed, 16, 1000, bisect) == found
@@ -37,7 +44,9 @@ def test_a_run_does_not_depend_on_its_neighbours():
     ],
 )
 def test_generations_agree_with_the_reference(function, n, learner, means):
-    rows = experiments.generation_runs(Pairing(function, n, learner), [10, 50, 150], 150, 1, Limits())
+    rows = experiments.generation_runs(
+        Pairing(function, n, learner), [10, 50, 150], 150, 1, Limits()
+    )
     summary = summaries.generations_summary(pd.DataFrame(rows).assign(learner=learner))
     error = np.hypot(summary["sem"], 0.03 * np.array(means))
     assert (abs(summary["mean"] - means) < 3 * error).all(), summary
