@@ -1,0 +1,42 @@
+/* Finding cuts that the relaxation's solution breaks. */
+#pragma once
+
+#include "search/cluster/lp.h"
+
+/* Scratch memory that only grows. */
+typedef struct {
+    void *memory;
+    size_t bytes;
+} lp_buffer;
+
+/* Does not keep the contents. NULL means that memory ran out, which the space records. */
+void *lp_buffer_reserve(lp_buffer *self, lp_space *space, size_t bytes);
+
+/* An entry that the solution uses. */
+typedef struct {
+    double share;
+    int32_t size, child;
+    const int32_t *parents;
+} used_entry;
+
+/* The solution, by variable: entries first[v] .. first[v + 1). */
+typedef struct {
+    int variables;
+    int32_t *first;
+    used_entry *entries;
+    bool whole; /* each variable uses one entry */
+    lp_buffer memory;
+} lp_support;
+
+bool support_load(lp_support *self, const lp *relaxation, lp_space *space);
+/* An order of the variables that agrees with as much of the solution as is easily found. */
+void support_order(const lp_support *self, lp_space *space, int32_t *order);
+
+/* Drafts, for each member of the cluster, 1 for the columns with `inside` or more parents in it. */
+void cuts_draft_cluster(const lp *relaxation, lp_space *space, const int32_t *members, int size,
+                        int inside);
+
+/* These two add cuts to the relaxation, and return how many. */
+int cuts_add_clusters(lp *relaxation, lp_space *space, const lp_support *support, int inside,
+                      int patience, lp_buffer *scratch);
+int cuts_add_halves(lp *relaxation, lp_space *space, int most, lp_buffer *scratch);

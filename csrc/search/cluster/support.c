@@ -1,0 +1,88 @@
+/* The entries that a solution uses, in the form that cuts, branching and rounding read. */
+#include "core/bits.h"
+#include "search/cluster/cuts.h"
+
+#include <string.h>
+
+static const double LEAST_SHARE = 1e-5;
+
+void *lp_buffer_reserve(lp_buffer *self, lp_space *space, size_t bytes) {
+    if (bytes > self->bytes || !self->memory) {
+        run_free(space->part->run, self->memory);
+        self->bytes = bytes + bytes / 2;
+        self->memory = run_alloc(space->part->run, self->bytes, 1);
+        space->over_memory |= !self->memory;
+    }
+    return self->memory;
+}
+
+static bool is_used(const lp *relaxation, int position) {
+    int column = relaxation->basic[position];
+    return column >= 0 && relaxation->values[position] > LEAST_SHARE &&
+           lp_is_live(relaxation, column);
+}
+
+bool support_load(lp_support *self, const lp *relaxation, lp_space *space) {
+    const search_part *part = space->part;
+    size_t variables = (size_t)relaxation->is.variables, count = 0, parents = 0;
+    for (int position = 0; position < relaxation->is.rows; position++) {
+        if (!is_used(relaxation, position))
+            continue;
+        count++;
+        int entry = relaxation->entries[relaxation->basic[position]];
+        parents += (size_t)set_size(part_set(part, entry), part->words);
+    }
+    size_t bytes = count * sizeof(used_entry) + (variables + 2 + parents) * sizeof(int32_t);
+    if (!(self->entries = lp_buffer_reserve(&self->memory, space, bytes)))
+        return false;
+    self->variables = (int)variables;
+    self->whole = count == variables;
+    self->first = memset(self->entries + count, 0, (variables + 2) * sizeof(int32_t));
+    for (int position = 0; position < relaxation->is.rows; position++)
+        if (is_used(relaxation, position))
+            self->first[relaxation->owners[relaxation->basic[position] / BLOCK] + 2]++;
+    for (size_t variable = 0; variable < variables; variable++)
+        self->first[variable + 2] += self->first[variable + 1];
+    int32_t *members = self->first + variables + 2;
+    for (int position = 0; position < relaxation->is.rows; position++) {
+        if (!is_used(relaxation, position))
+            continue;
+        int column = relaxation->basic[position], child = relaxation->owners[column / BLOCK];
+        int size = set_members(part_set(part, relaxation->entries[column]), part->words, members);
+        self->entries[self->first[child + 1]++] =
+            (used_entry){relaxation->values[position], size, child, members};
+        members += size;
+    }
+    space->work += 20 * relaxation->is.rows;
+    return true;
+}
+
+static double share_within(const lp_support *self, int variable, const bool *placed) {
+    double share = 0;
+    for (int at = self->first[variable]; at < self->first[variable + 1]; at++) {
+        bool within = true;
+        for (int member = 0; member < self->entries[at].size; member++)
+            within &= placed[self->entries[at].parents[member]];
+        share += within ? self->entries[at].share : 0;
+    }
+    return share;
+}
+
+void support_order(const lp_support *self, lp_space *space, int32_t *order) {
+    bool placed[PYEDA_MOST_VARIABLES];
+    memset(placed, 0, (size_t)self->variables);
+    for (int count = 0; count < self->variables;) {
+        int best = -1, before = count;
+        double most = -1;
+        for (int variable = 0; variable < self->variables; variable++) {
+            double share = placed[variable] ? -1 : share_within(self, variable, placed);
+            if (share > 1 - 10 * LEAST_SHARE)
+                placed[order[count++] = variable] = true;
+            else if (share > most)
+                most = share, best = variable;
+        }
+        if (count == before)
+            placed[order[count++] = best] = true;
+        space->work += 2 * self->first[self->variables];
+    }
+}

@@ -1,0 +1,61 @@
+/* An order of the variables in which each takes its best parents among those before it, and the
+ * move that takes one variable to another position. */
+#pragma once
+
+#include "search/part.h"
+
+/* The entries of one child that hold one parent, best first. */
+typedef struct {
+    int32_t child, count;
+    const int32_t *entries; /* from the start of the child's list */
+} ordering_arc;
+
+/* Read-only once made, so threads may share it. */
+typedef struct {
+    const search_part *part;
+    int64_t *first_arc; /* by parent */
+    ordering_arc *arcs;
+    int32_t *entries;
+} ordering_index;
+
+typedef struct {
+    const ordering_index *index;
+    int variables, words;
+    int32_t *order, *position;
+    uint64_t *before; /* for each position up to the end, the set of the variables before it */
+    int64_t *choice, score;
+    /* By position: the entry that its variable takes once the moving one has passed it. */
+    int64_t *passed;
+    int64_t *own;   /* by position: the entry that the moving variable takes there */
+    int32_t *queue; /* a ring of the variables whose best position may have changed */
+    bool *queued;
+    int queue_start, queue_size;
+    uint64_t random;
+    int64_t work;
+} ordering;
+
+/* These two fail for lack of memory, and may be freed all the same. */
+bool ordering_index_init(ordering_index *index, const search_part *part);
+bool ordering_init(ordering *self, const ordering_index *index, uint64_t seed);
+void ordering_index_free(ordering_index *index);
+void ordering_free(ordering *self);
+
+/* Adopts an order with the best parents that it allows. Fails if it leaves a variable none. */
+bool ordering_set(ordering *self, const int32_t *order);
+/* Adopts a random order that agrees with a DAG. */
+void ordering_set_network(ordering *self, const int64_t *choice);
+/* Returns to a copy of `order` and `choice`. */
+void ordering_restore(ordering *self, const int32_t *order, const int64_t *choice, int64_t score);
+
+/* Moves the variable to an earlier position, or as near to it as its required parents allow. */
+void ordering_advance(ordering *self, int variable, int target);
+/* Moves queued variables to their best positions until none gains, or the run is stopped. */
+void ordering_descend(ordering *self);
+
+/* SplitMix64, reduced to 0 .. count - 1. */
+static inline uint32_t ordering_random(ordering *self, uint32_t count) {
+    uint64_t bits = self->random += UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    return (uint32_t)((bits >> 32) * count >> 32);
+}
