@@ -4,7 +4,8 @@
 
 static void report(const search_part *part) {
     pyeda_progress *progress = &part->run->progress;
-    progress->has_score = progress->has_bound = true;
+    progress->has_score = true;
+    progress->has_bound = part->reports_bound;
     progress->score = part->score + part->others_score;
     progress->bound = part->bound + part->others_bound;
 }

@@ -20,6 +20,7 @@ typedef struct {
     int64_t score;   /* of `choice` */
     int64_t bound;   /* no DAG scores more; the part is solved when this equals `score` */
     int64_t others_score, others_bound; /* of the other parts, for progress reports */
+    bool reports_bound;                 /* not when unscored sets may pass it */
 } search_part;
 
 static inline bool part_solved(const search_part *part) {

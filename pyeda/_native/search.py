@@ -1,5 +1,6 @@
 """The best network over lists of parent sets. Scores are in the lists' fixed point."""
 
+import errno
 import os
 from typing import NamedTuple
 
@@ -24,6 +25,13 @@ class Solution(NamedTuple):
         return self.score == self.bound
 
 
+def _disk_error(status: int, folder: str | os.PathLike[str] | None) -> OSError:
+    place = os.fspath(folder or os.environ.get("TMPDIR") or "/tmp")
+    if status == lib.PYEDA_DISK_FULL:
+        return OSError(errno.ENOSPC, "the disk is too full for the search's file", place)
+    return OSError(errno.EIO, "the search's file cannot be written or read back", place)
+
+
 def search(
     lists: ParentSets,
     control: Control,
@@ -41,11 +49,16 @@ def search(
         raise ValueError(f"engine must be one of {', '.join(ENGINES)}, not {engine!r}")
     choice = np.empty(lists.variables, np.int64)
     solution = ffi.new("pyeda_solution *", (pointer(choice),))
-    path = ffi.NULL if folder is None else ffi.new("char[]", os.fsencode(folder))
+    path = ffi.NULL
+    if folder is not None:
+        os.makedirs(folder, exist_ok=True)
+        path = ffi.new("char[]", os.fsencode(folder))
     options = ffi.new("pyeda_search_options *", (ENGINES.index(engine), prune, path))
     status = lib.pyeda_search(lists.struct(), options, control.struct(), solution)
     if status == lib.PYEDA_BAD_ARGUMENT:
         raise ValueError("no acyclic network can be made of these parent sets")
+    if status in (lib.PYEDA_DISK_FULL, lib.PYEDA_DISK_ERROR):
+        raise _disk_error(status, folder)
     if not (status == lib.PYEDA_OVER_MEMORY and solution.found):
         check(status)
     return Solution(choice, solution.score, solution.bound)

@@ -1,0 +1,25 @@
+/* The arcs of the order graph that are worth following from a node. */
+#pragma once
+
+#include "search/order/nodes.h"
+#include "search/order/patterns.h"
+
+typedef struct {
+    parent_index index;
+    pattern_database patterns;
+    int64_t best_end[64]; /* the end of the entries that tie for a variable's best */
+    uint64_t waiting[64]; /* the variables that have this one in such an entry */
+} order_graph;
+
+/* Free the graph even after a failure. */
+bool graph_make(run_state *run, const pyeda_lists *lists, order_graph *graph);
+void graph_free(run_state *run, order_graph *graph);
+
+/* Places those of `suspects` whose best parents are all placed, then those that this frees, and so
+ * on. Appends them to `*ordering` unless that is NULL, and returns the variables left. */
+uint64_t graph_place_forced(const order_graph *graph, uint64_t unplaced, uint64_t suspects,
+                            int32_t **ordering);
+
+/* Returns the variables to try next, and writes to next[v] the node that v leads to. If an ordering
+ * through `node` scores more than `floor`, a best such ordering goes on with one of them. */
+uint64_t graph_moves(const order_graph *graph, order_node node, int64_t floor, order_node *next);

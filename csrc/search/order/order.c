@@ -1,0 +1,49 @@
+#include "search/order/order.h"
+
+#include "search/order/best_sinks.h"
+#include "search/order/table.h"
+
+enum { MOST_GROUP = 26, FEWEST_GROUP = 6 };
+
+void order_best_network(search_part *part, const int32_t *ordering) {
+    const pyeda_lists *lists = &part->lists;
+    int64_t choice[MOST_ORDER_VARIABLES];
+    uint64_t placed = 0;
+    for (int place = 0; place < lists->variables; place++) {
+        int64_t entry = lists->first[ordering[place]];
+        while (lists->sets[entry] & ~placed)
+            entry++;
+        choice[ordering[place]] = entry;
+        placed |= only((uint64_t)ordering[place]);
+    }
+    part_offer(part, choice);
+}
+
+/* The largest groups whose tables take no more than `work` and half of the memory. */
+static int group_size(const search_part *part, int64_t work) {
+    int variables = part->lists.variables, size = FEWEST_GROUP;
+    for (; size < MOST_GROUP && size < variables; size++) {
+        int64_t groups = variables / (size + 1), entries = lists_entries(&part->lists) / 4;
+        if (groups * (table_work(size + 1, entries) - table_work(0, entries)) > work ||
+            (size_t)groups * sizeof(int64_t) << (size + 2) > run_memory_left(part->run))
+            break;
+    }
+    return size;
+}
+
+pyeda_status order_search(search_part *part, int64_t work) {
+    int variables = part->lists.variables;
+    order_graph graph;
+    pyeda_status status = PYEDA_OVER_MEMORY;
+    int size = group_size(part, work * 0.5);
+    if (graph_make(part->run, &part->lists, &graph))
+        status = patterns_make(part->run, &part->lists, size, &graph.patterns);
+    int64_t width = 1 + work * 1 / (4 * variables * variables), nodes = 0;
+    int64_t narrow = 1 + width / 16;
+    if (status == PYEDA_OK)
+        status = order_best_sinks(part, &graph, narrow, &nodes);
+    if (status == PYEDA_OK)
+        status = order_best_sinks(part, &graph, width, &nodes);
+    graph_free(part->run, &graph);
+    return status;
+}

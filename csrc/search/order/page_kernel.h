@@ -1,0 +1,123 @@
+/* The body of page_fill. A kernel's file defines TARGET, LANE_BITS, the type `lanes`, and
+ * lanes_of(value), lanes_max(a, b), lanes_having(bits) (all ones where the lane's number has any of
+ * the bits) and lanes_without(a, bit) (each lane takes the lane of its number less the bit). */
+#pragma once
+
+#include "search/order/page.h"
+
+enum { LANES = 1 << LANE_BITS, UNROLLED = 8 };
+
+#define KERNEL TARGET __attribute__((always_inline)) static inline
+
+/* Raises to `score` the subsets of the page that hold none of `parents`. */
+KERNEL void paint(lanes *scores, int vectors, unsigned parents, int64_t score) {
+    lanes blocked = lanes_having(parents % LANES);
+    lanes offer = (blocked & lanes_of(NO_SCORE)) | (~blocked & lanes_of(score));
+    unsigned open = ~(parents >> LANE_BITS) & (unsigned)(vectors - 1);
+    for (unsigned vector = open;; vector = (vector - 1) & open) {
+        scores[vector] = lanes_max(scores[vector], offer);
+        if (!vector)
+            return;
+    }
+}
+
+/* Step 2 for a whole page: each available entry in turn, until one needs no variable of the page.
+ */
+KERNEL void find_scores(const page_job *job, uint64_t variable, int vectors) {
+    const parent_index *index = job->index;
+    const pyeda_lists *lists = index->lists;
+    page_scores *cache = &job->cache[variable];
+    int64_t start = lists->first[variable], end = lists->first[variable + 1];
+    int64_t last = best_parents(index, variable, job->page | (PAGE_STATES - 1), NO_SCORE);
+    lanes *scores = (lanes *)cache->scores,
+          floor = lanes_of(last < end ? lists->scores[last] : NO_SCORE);
+    for (int vector = 0; vector < vectors; vector++)
+        scores[vector] = floor;
+    unsigned all = (unsigned)(vectors * LANES - 1);
+    for (int64_t word = index->first_word[variable]; start < last; word++, start += 64) {
+        uint64_t better = first_variables(last - start < 64 ? (int)(last - start) : 64);
+        FOR_EACH_MEMBER(bit, available_entries(index, word, job->page) & better) {
+            unsigned parents = lists->sets[start + (int64_t)bit] % PAGE_STATES;
+            int64_t score = lists->scores[start + (int64_t)bit];
+            if (cache->scores[all & ~parents] < score)
+                paint(scores, vectors, parents, score);
+        }
+    }
+    cache->filled = true;
+    cache->page = job->page;
+    cache->depends_on = index->wanted[last < end ? last : end - 1];
+}
+
+KERNEL const lanes *scores_of(const page_job *job, uint64_t variable) {
+    return (const lanes *)job->cache[variable].scores;
+}
+
+/* The orderings that start with a variable from outside the page. */
+KERNEL void start_outside(const page_job *job, int vectors) {
+    for (int vector = 0; vector < vectors; vector += UNROLLED) {
+        lanes best[UNROLLED];
+        for (int step = 0; step < UNROLLED; step++)
+            best[step] = lanes_of(NO_SCORE);
+        FOR_EACH_MEMBER(variable, job->page) {
+            const lanes *rest = (const lanes *)job->without[variable] + vector;
+            const lanes *scores = scores_of(job, variable) + vector;
+#pragma GCC unroll 8
+            for (int step = 0; step < UNROLLED; step++)
+                best[step] = lanes_max(best[step], rest[step] + scores[step]);
+        }
+#pragma GCC unroll 8
+        for (int step = 0; step < UNROLLED; step++)
+            ((lanes *)job->values)[vector + step] = best[step];
+    }
+}
+
+/* The orderings that start with a variable that numbers the lanes. Each round adds one step. */
+KERNEL lanes start_in_lanes(const page_job *job, int vector, lanes best) {
+#pragma GCC unroll 3
+    for (int round = 0; round < LANE_BITS; round++) {
+        lanes before = best;
+#pragma GCC unroll 3
+        for (int bit = 0; bit < LANE_BITS; bit++) {
+            lanes scores = scores_of(job, (uint64_t)bit)[vector] & lanes_having(1u << bit);
+            best = lanes_max(best, lanes_without(before, bit) + scores);
+        }
+    }
+    return best;
+}
+
+KERNEL void fill(const page_job *job, int bits) {
+    int vectors = 1 << (bits - LANE_BITS), variables = job->index->lists->variables;
+    lanes *values = (lanes *)job->values;
+    FOR_EACH_MEMBER(variable, job->page | first_variables(bits)) {
+        page_scores *cache = &job->cache[variable];
+        if ((int)variable >= variables)
+            for (int vector = 0; vector < vectors; vector++)
+                ((lanes *)cache->scores)[vector] = lanes_of(0);
+        else if (!cache->filled || ((cache->page ^ job->page) & cache->depends_on))
+            find_scores(job, variable, vectors);
+    }
+    if (job->page) {
+        start_outside(job, vectors);
+    } else {
+        for (int vector = 0; vector < vectors; vector++)
+            values[vector] = lanes_of(NO_SCORE);
+        job->values[0] = 0;
+    }
+#pragma GCC unroll 32
+    for (int vector = 0; vector < vectors; vector++) {
+        lanes best = values[vector];
+#pragma GCC unroll 8
+        for (int bit = 0; bit < PAGE_BITS - LANE_BITS; bit++)
+            if (vector >> bit & 1)
+                best = lanes_max(best, values[vector - (1 << bit)] +
+                                           scores_of(job, (uint64_t)(bit + LANE_BITS))[vector]);
+        values[vector] = start_in_lanes(job, vector, best);
+    }
+}
+
+KERNEL void page_fill(const page_job *shared) {
+    if (shared->bits == PAGE_BITS)
+        fill(shared, PAGE_BITS);
+    else
+        fill(shared, shared->bits);
+}
