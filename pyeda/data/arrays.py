@@ -9,7 +9,7 @@ import numpy as np
 
 from pyeda._native.data import number_patterns, rank_columns
 from pyeda.data.column import Column
-from pyeda.data.labels import Label, quoted
+from pyeda.data.labels import Label, quoted, whole_if_possible
 from pyeda.data.table import MISSING, Table
 
 if TYPE_CHECKING:
@@ -111,8 +111,7 @@ def _plain_value(name: Label, value: Any) -> Label:
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, float):
-        whole = value.is_integer() and abs(value) < 1e15
-        return None if value != value else int(value) if whole else value
+        return None if value != value else whole_if_possible(value)
     if value is None or type(value) in _PLAIN_TYPES:
         return value
     import pandas as pd

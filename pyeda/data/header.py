@@ -63,6 +63,10 @@ class Sample:
         return Header(self.cells(row), text.separator, padded, *place, text.comments, row > 0)
 
 
+def cells_text(count: int) -> str:
+    return "1 cell" if count == 1 else f"{count} cells"
+
+
 def _samples(data: bytes, end: int) -> list[Sample]:
     """One for each separator that may be the right one."""
     if hint := _EXCEL_HINT.match(data):
@@ -73,6 +77,8 @@ def _samples(data: bytes, end: int) -> list[Sample]:
 
 def find_named_header(data: bytes, end: int, variables: Collection[str]) -> Header | None:
     """The first of the rows that name most of the variables, which are given as loose names."""
+    if not variables:
+        return None
     best, most = None, 0
     samples = [*_samples(data, end), Sample(Text(data, 0, end, " "))]
     for row in range(SAMPLE_ROWS):
@@ -100,8 +106,8 @@ def find_header(data: bytes, end: int, suffix: str) -> Header:
         return header
     above = row - 1
     doubt = (
-        f"line {shapes.lines[above] + 1} has {shapes.used[above]} cells and line "
-        f"{shapes.lines[row] + 1} has {shapes.used[row]}, so it is unclear which is the header"
+        f"line {shapes.lines[row] + 1} has {cells_text(shapes.used[row])}, but line "
+        f"{shapes.lines[above] + 1} has {shapes.filled[above]}, so the header is unclear"
     )
     set_apart = shapes.lines[row] > shapes.next_lines[above]
     if not set_apart and any(as_number(name) is not None for name in header.names):
@@ -116,16 +122,7 @@ def find_header(data: bytes, end: int, suffix: str) -> Header:
 def _header_row(sample: Sample) -> int:
     """The first row that is as wide as most, and has most of its cells filled."""
     shapes = sample.shapes
-    if sample.width == 1:  # only an empty line tells a title from a header
-        gaps = [
-            row for row in range(1, sample.rows) if shapes.lines[row] > shapes.next_lines[row - 1]
-        ]
-        names = sample.cells(gaps[0]) if gaps and gaps[0] <= 3 and len(gaps) == 1 else None
-        below = [sample.cells(row) for row in range(gaps[0] + 1, sample.rows)] if names else []
-        above = [sample.cells(row) for row in range(gaps[0])] if names else []
-        repeats = len({tuple(cells) for cells in below}) <= len(below) / 2
-        if names and below and repeats and not any(cells in below for cells in (names, *above)):
-            return gaps[0] if as_number(names[0]) is None else 0
+    if sample.width == 1:
         return 0
     rows = list(zip(shapes.widths, shapes.used, shapes.filled, strict=True))
     usual = Counter(used for width, used, _ in rows if width == sample.width).most_common(1)[0][0]
@@ -145,22 +142,31 @@ def _choose_separator(data: bytes, end: int, suffix: str) -> Sample:
     splitting = [sample for sample in samples if sample.width > 1]
     most = max((sample.agreeing for sample in splitting), default=0)
     best = [sample for sample in splitting if sample.agreeing == most]
-    if len(best) > 1 and suffix in (".tsv", ".tab"):
-        best = [sample for sample in best if sample.text.separator == "\t"] or best
-    if len(best) > 1:
-        kinds = " or ".join(_SEPARATORS[sample.text.separator] for sample in best)
-        raise ValueError(
-            f"its cells may be separated by {kinds}"
-            f"; say which in a first line such as sep={best[1].text.separator}"
-        )
+    if not best or most < 0.9 * best[0].rows:
+        spaced = Sample(Text(data, 0, end, " "))
+        if spaced.width > 1 and spaced.agreeing > max(1, most, 0.9 * spaced.rows):
+            if suffix == ".csv":
+                names = listing(spaced.cells(0))
+                warnings.warn(f"spaces are taken to separate the columns {names}", stacklevel=1)
+            return spaced
     if best:
-        return best[0]
-    spaced = Sample(Text(data, 0, end, " "))
-    if spaced.width > 1 and spaced.agreeing > max(1, 0.9 * spaced.rows):
-        if suffix == ".csv":
-            names = listing(spaced.cells(0))
-            warnings.warn(f"spaces are taken to separate the columns {names}", stacklevel=1)
-        return spaced
+        return best[0] if len(best) == 1 else _break_tie(best, suffix)
     # One column, unless a separator splits the first row: the rest is then ragged.
     samples.append(Sample(Text(data, 0, end, ",")))
     return max(samples, key=lambda sample: (sample.shapes.widths[:1], sample.text.separator == ","))
+
+
+def _break_tie(samples: list[Sample], suffix: str) -> Sample:
+    by_separator = {sample.text.separator: sample for sample in samples}
+    if "\t" in by_separator:
+        tabbed = by_separator.pop("\t")
+        if suffix in (".tsv", ".tab"):
+            return tabbed
+        other = next(iter(by_separator.values()))
+        if len(samples) == 2 and "\t" not in "".join(other.cells(other.rows - 1)):
+            return other  # the tabs only pad its cells
+    kinds = " or ".join(_SEPARATORS[sample.text.separator] for sample in samples)
+    raise ValueError(
+        f"its cells may be separated by {kinds}; say which in a first line such as "
+        f"sep={next(iter(by_separator))}"
+    )

@@ -8,15 +8,16 @@ import numpy as np
 
 Label: TypeAlias = Hashable
 MISSING_MARKERS = ("NA", "?", "", "N/A", "NaN")
-FORMULA_STARTS = ("=", "+", "-", "@")
 _LISTED = 8
 
 
 def label_text(label: Label) -> str:
     """How a label is written in a file. One missing value makes pandas turn 1 into 1.0."""
-    if isinstance(label, float | np.floating) and float(label).is_integer() and abs(label) < 1e15:
-        return str(int(label))
-    return str(label)
+    return str(whole_if_possible(float(label)) if isinstance(label, float) else label)
+
+
+def whole_if_possible(number: float) -> int | float:
+    return int(number) if number.is_integer() and abs(number) < 1e15 else number
 
 
 def label_key(label: Label) -> str:

@@ -15,7 +15,7 @@ _SURE, _SUSPECT = 1e-3, 0.05
 
 def check_rows(columns: list[Column], header: Header, first_line: int, last_line: int) -> None:
     _check_header(columns, header)
-    _check_first_row(columns, first_line)
+    _check_first_row(columns, header, first_line)
     _check_last_row(columns[0], last_line)
 
 
@@ -44,21 +44,26 @@ def _check_header(columns: list[Column], header: Header) -> None:
         warnings.warn(message, stacklevel=1)
 
 
-def _check_first_row(columns: list[Column], line: int) -> None:
+def _check_first_row(columns: list[Column], header: Header, line: int) -> None:
     """Words that occur in the first row alone, in every column, are units or the real header."""
-    firsts = []
-    for column in columns:
-        firsts.append(column.values[column.ids[0]])
-        if as_number(firsts[-1]) is not None or np.count_nonzero(column.ids == column.ids[0]) > 1:
-            return
-    if all(map(is_missing, firsts)):
+    if any(np.count_nonzero(column.ids == column.ids[0]) > 1 for column in columns):
         return
+    firsts = [column.values[column.ids[0]] for column in columns]
     chance = math.prod((column.counts() == 1).sum() / len(column.ids) for column in columns)
+    numbers = list(map(as_number, firsts))
+    others = [len(column.values) - 1 for column in columns]
+    if header.separator == " " and chance < _SUSPECT and numbers == others:
+        raise ValueError(
+            f"line {line} holds numbers of states, as GOBNILP's do; name the file .dat"
+        )
+    if all(map(is_missing, firsts)) or any(number is not None for number in numbers):
+        return
     message = (
-        f"line {line} ({listing(firsts)}) shares no value with any other row, like a second "
-        "header or a row of units; keep one header, with only cases below it"
+        f"line {line} ({listing(firsts)}) shares no value with any other row, like a header below "
+        "a title, or a row of units; keep one header, with only cases below it"
     )
-    if chance < _SURE and len(columns) > 1:
+    set_apart = line > header.line + 1
+    if (chance < _SURE and len(columns) > 1) or (set_apart and chance < 1):
         raise ValueError(message)
     if chance < _SUSPECT:
         warnings.warn(message, stacklevel=1)

@@ -12,8 +12,16 @@ import numpy as np
 from pyeda._native.data import ROW_OK, ROW_OPEN_QUOTE, ROW_RAGGED, Text, Tokens
 from pyeda.data import solvers
 from pyeda.data.column import Column, ColumnBuilder
-from pyeda.data.header import SAMPLE_ROWS, Header, find_header, find_named_header
-from pyeda.data.labels import FORMULA_STARTS, as_number, label_key, quoted
+from pyeda.data.formulas import unguarded
+from pyeda.data.header import (
+    SAMPLE_ROWS,
+    Header,
+    Sample,
+    cells_text,
+    find_header,
+    find_named_header,
+)
+from pyeda.data.labels import as_number, label_key, quoted
 from pyeda.data.matching import Domains, loose_name
 from pyeda.data.plausibility import check_rows
 from pyeda.data.source import FilePath, decode_names, format_suffix, read_table_text, shown_name
@@ -23,7 +31,6 @@ if TYPE_CHECKING:
 
 MAX_ROW_BYTES = 16 << 20
 _SAMPLE_BYTES = 1 << 16
-_GUARDED = tuple(f"'{start}" for start in (*FORMULA_STARTS, "'"))
 
 
 class Block(NamedTuple):
@@ -46,7 +53,7 @@ def read_data(path: FilePath) -> pd.DataFrame:
         return pd.DataFrame(dict(zip(names, arrays, strict=True)))
     cells = np.empty((len(columns), len(columns[0].ids)), object)
     for own, column in zip(cells, columns, strict=True):
-        values = np.array([value or None for value in column.values], object)
+        values = np.array([value or None for value in column.values], np.object_)
         values.take(column.ids, out=own, mode="wrap")
     return pd.DataFrame(cells.T, columns=names, dtype=object, copy=False)
 
@@ -102,16 +109,6 @@ def _named(columns: list[Column], header: Header) -> list[Column]:
     return [column for column in columns if column.name != ""]
 
 
-def _unguarded(texts: list[str]) -> list[str]:
-    """Without the apostrophe that keeps a spreadsheet from taking a cell for a formula."""
-    return [
-        text[1:]
-        if text.startswith(_GUARDED) and text.lstrip("'").startswith(FORMULA_STARTS)
-        else text
-        for text in texts
-    ]
-
-
 class _Reader:
     """`data[start:end]` holds whole lines that have not been taken; `line` lines precede them."""
 
@@ -120,13 +117,15 @@ class _Reader:
         bene = suffix in (".idt", ".vd")
         self.pieces = read_table_text(solvers.bene_file(path, ".idt") if bene else path)
         self.data, self.start, self.end, self.line = b"", 0, 0, 0
-        self.rows, self.exhausted = 0, False
+        self.rows, self.exhausted, self.binary_line = 0, False, 0
         header = solvers.bene_header(path) if bene else self._find_header(suffix, declared)
-        self.header = header._replace(names=_unguarded(header.names))
+        self.header = header._replace(names=list(map(unguarded, header.names)))
         self.start, self.line = header.start, header.line
         self._check_names()
 
     def _read_more(self) -> None:
+        if self.binary_line:
+            raise ValueError(f"line {self.binary_line} holds a NUL byte, so this is not plain text")
         if len(self.data) - self.start > MAX_ROW_BYTES:
             raise ValueError(
                 f"the row on line {self.line + 1} passes the limit of 16 MB; is a quote left open?"
@@ -142,37 +141,32 @@ class _Reader:
         self.end = data.rfind(b"\n", 0, limit) + 1
         self.end = max(self.end, data.rfind(b"\r", self.end, max(limit - 1, 0)) + 1)
         if nul >= 0:
-            self.pieces = self._refuse_binary(self.line + len(data[: nul + 1].splitlines()))
+            self.binary_line = self.line + len(data[: nul + 1].splitlines())
 
-    @staticmethod
-    def _refuse_binary(line: int) -> Iterator[bytes]:
-        raise ValueError(f"line {line} holds a NUL byte, so this is not plain text")
-        yield
+    def _has_sample(self) -> bool:
+        if self.exhausted or self.end > MAX_ROW_BYTES // 2:
+            return True
+        return (
+            self.end > _SAMPLE_BYTES
+            and Sample(Text(self.data, 0, self.end, ",")).rows == SAMPLE_ROWS
+        )
 
     def _find_header(self, suffix: str, declared: Domains | None) -> Header:
         variables = {loose_name(name) for name in declared or ()}
-        while True:
+        header = None
+        while header is None:
             self._read_more()
             data, end = self.data, self.end
-            enough = (
-                self.exhausted
-                or (
-                    end > _SAMPLE_BYTES
-                    and len(Text(data, 0, end, ",").measure_rows(SAMPLE_ROWS).ends) == SAMPLE_ROWS
-                )
-                or end > MAX_ROW_BYTES // 2
-            )
-            if enough and suffix == ".dat" and (header := solvers.gobnilp_header(data, end)):
-                return header
-            if variables and (enough or suffix != ".dat"):
-                # A stream must not wait for more than its header and one row.
-                header = find_named_header(data, end, variables)
-                if header and (
-                    enough or (len(header.names) > 1 and data[header.start : end].strip())
-                ):
-                    return header
-            if enough:
-                return find_header(data, end, suffix)
+            if self._has_sample():
+                header = solvers.gobnilp_header(data, end) if suffix == ".dat" else None
+                header = header or find_named_header(data, end, variables)
+                header = header or find_header(data, end, suffix)
+            elif suffix != ".dat" and (early := find_named_header(data, end, variables)):
+                # A stream need not wait for more than a header that is plainly one, and a row.
+                named = variables.intersection(map(loose_name, early.names))
+                if len(named) >= min(2, len(variables)) and data[early.start : end].strip():
+                    header = early
+        return header
 
     def _check_names(self) -> None:
         names = self.header.names
@@ -203,7 +197,7 @@ class _Reader:
 
     def _block(self, tokens: Tokens) -> Block:
         text = decode_names(tokens.values)
-        values = tuple(_unguarded(text.split("\0")) if "'" in text else text.split("\0"))
+        values = tuple(map(unguarded, text.split("\0")) if "'" in text else text.split("\0"))
         bounds = itertools.pairwise(itertools.accumulate(tokens.value_counts, initial=0))
         columns = [
             Column(name, values[start:end], ids)
@@ -220,4 +214,4 @@ class _Reader:
         if status != ROW_RAGGED:
             return f'{place} has text after a closing quote; inside quotes, write " as ""'
         width, columns = text.measure_rows(1).widths[0], len(self.header.names)
-        return f"{place} has {width} cell{'s' * (width != 1)}, but the header has {columns}"
+        return f"{place} has {cells_text(width)}, but the header has {columns}"

@@ -10,6 +10,7 @@ from typing import Any
 
 import openpyxl
 
+from pyeda.data.header import SAMPLE_ROWS
 from pyeda.data.labels import label_text, listing, quoted
 
 MAX_UNPACKED_BYTES = 1 << 30
@@ -45,17 +46,19 @@ def _choose_sheet(workbook: Any, name: str | None) -> Any:
         if name not in sheets:
             raise ValueError(f"there is no sheet {quoted(name)} among {listing(sheets)}")
         return sheets[name]
-    filled = [
-        title
-        for title, sheet in sheets.items()
-        if sheet.sheet_state == "visible"
-        and any(value is not None for row in sheet.values for value in row)
-    ]
-    if len(filled) > 1:
-        raise ValueError(f"it has the sheets {listing(filled)}; name one, as in FILE.xlsx#SHEET")
-    if not filled:
-        raise ValueError("the workbook is empty")
-    return sheets[filled[0]]
+    visible = {title: sheet for title, sheet in sheets.items() if sheet.sheet_state == "visible"}
+    for least_width in (2, 1):  # a sheet of notes has one column
+        titles = [title for title, sheet in visible.items() if _has_rows(sheet, least_width)]
+        if len(titles) > 1:
+            raise ValueError(f"it has the sheets {listing(titles)}; name one: FILE.xlsx#SHEET")
+        if titles:
+            return sheets[titles[0]]
+    raise ValueError("no sheet holds a table with a header and rows")
+
+
+def _has_rows(sheet: Any, least_width: int) -> bool:
+    top = itertools.islice(sheet.values, SAMPLE_ROWS)
+    return sum(len(row) - row.count(None) >= least_width for row in top) > 1
 
 
 def _texts(row: tuple[Any, ...]) -> list[str]:

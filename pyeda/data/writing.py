@@ -11,7 +11,8 @@ from typing import IO, TYPE_CHECKING
 
 from pyeda._native.data import CellJoiner
 from pyeda.data.encoding import encode
-from pyeda.data.labels import FORMULA_STARTS, MISSING_MARKERS, Label, label_text, quoted
+from pyeda.data.formulas import guarded
+from pyeda.data.labels import MISSING_MARKERS, Label, label_text, quoted
 from pyeda.data.source import BLOCK_BYTES, FilePath, format_suffix
 from pyeda.data.table import MISSING, Table
 from pyeda.files import atomic_path
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t", ".dat": " ", "": ","}
 _NEEDS_QUOTES = re.compile(r'[,;|"\t\r\n]|^[ #]| $|^sep=|^$')
-_HARMLESS = re.compile(r"[+-][\d.,eE+\-]*")
 _NOT_IN_SHEETS = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|^\s|\s$|_x[0-9A-Fa-f]{4}_")
 _SHEET_ROWS, _SHEET_COLUMNS, _SHEET_TEXT = 1_048_576, 16_384, 32_767
 
@@ -75,16 +75,8 @@ def _texts(table: Table) -> list[list[str]]:
     return columns
 
 
-def _guarded(text: str, formulas: bool) -> str:
-    """A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first. The
-    reader takes one apostrophe off again."""
-    if not text.lstrip("'").startswith(FORMULA_STARTS) or _HARMLESS.fullmatch(text):
-        return text
-    return f"'{text}" if formulas or text.startswith("'") else text
-
-
 def _cell(label: Label, spaces_split: bool) -> bytes:
-    text = _guarded(label_text(label), formulas=True)
+    text = guarded(label_text(label))
     if "\0" in text:
         raise ValueError(f"a text file cannot hold the name {quoted(label)}")
     if _NEEDS_QUOTES.search(text) or text[0] == "\ufeff" or (spaces_split and " " in text):
@@ -129,7 +121,7 @@ def _write_sheet(file: IO[bytes], first: Table, tables: Iterable[Table], suffix:
     sheet = workbook.create_sheet("cases")
 
     def text_cell(text: str) -> object:
-        cell = WriteOnlyCell(sheet, _guarded(text, formulas=False))
+        cell = WriteOnlyCell(sheet, guarded(text) if text.startswith("'") else text)
         cell.data_type = "s"  # never a formula or an error value
         return cell
 

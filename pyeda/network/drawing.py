@@ -149,7 +149,7 @@ class Scene:
         dashes = LineCollection(lines, colors=_UNDECIDED, linewidths=1.2 * width, linestyles="--")
         ax.add_collection(dashes)
         boxes = [
-            FancyBboxPatch(centre - half, *2 * half, boxstyle="round,pad=0,rounding_size=5")
+            FancyBboxPatch(centre - half, 2 * half[0], 2 * half[1], "round,pad=0,rounding_size=5")
             for centre, half in zip(self.centres, self.halves, strict=True)
         ]
         ax.add_collection(
@@ -195,7 +195,7 @@ class Scene:
 def _room(ax: Axes, font_size: float) -> np.ndarray:
     """The Axes' width and height, in the drawing's unit if its names have this size."""
     figure = ax.figure
-    pixels = ax.get_position(original=True).size * figure.bbox.size
+    pixels = np.multiply(ax.get_position(original=True).size, figure.bbox.size)
     return pixels * 72 / figure.dpi * _FONT_SIZE / font_size
 
 

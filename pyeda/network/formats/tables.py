@@ -86,7 +86,7 @@ def _row_places(layout: Layout, variable: int, labels: Sequence[Sequence[str]]) 
     name, parents = quoted(layout.names[variable]), layout.parent_lists[variable]
     if wrong := [row for row in labels if len(row) != len(parents)]:
         raise ValueError(f"{name} has {len(parents)} parents, but a row for ({listing(wrong[0])})")
-    places = np.zeros(len(labels), np.int64)
+    places: np.ndarray = np.zeros(len(labels), np.int64)
     for parent, states in zip(parents, zip(*labels, strict=True), strict=True):
         codes = {state: layout.state_index(parent, state) for state in dict.fromkeys(states)}
         places = places * len(layout.states[parent]) + list(map(codes.__getitem__, states))

@@ -1,0 +1,14 @@
+"""A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first."""
+
+import re
+
+# A sign with nothing but a number after it, as in -1, +, or '-1', cannot call anything.
+_FORMULA = re.compile(r"'*+(?:[=@]|[+-](?![\d.,eE+\-']*+\Z))")
+
+
+def guarded(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

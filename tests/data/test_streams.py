@@ -1,0 +1,59 @@
+import io
+import os
+import sys
+import tracemalloc
+
+import numpy as np
+import pytest
+
+from pyeda.data import read_chunks, source
+
+DECLARED = {"a": ["x", "y"], "b": ["0", "1"]}
+
+
+@pytest.mark.parametrize(
+    ("bad", "message"),
+    [
+        (b"1,z", r"row 41 \(line 44\), column 'a': 'z' is none of the states 'x', 'y'"),
+        (b"new", r"row 41 \(line 44\) has 1 cell"),
+        (b'1,"x', r"row 41 \(line 44\) opens a quote"),
+        (b"1,\0", "line 44 holds a NUL"),
+    ],
+)
+@pytest.mark.parametrize("piece", [7, 1 << 20])
+def test_the_rows_above_a_bad_one_are_delivered(tmp_path, monkeypatch, bad, message, piece):
+    monkeypatch.setattr(source, "_piece_size", lambda file: piece)
+    path = tmp_path / "cases.csv"
+    path.write_bytes(b"Title\r\nb,a\r\n\r\n" + b"1,x\r\n?,y\r\n" * 20 + bad + b"\r\n0,x\r\n")
+    chunks = []
+    with pytest.raises(ValueError, match=message):
+        for chunk in read_chunks(path, DECLARED):
+            chunks.append(chunk)
+    assert np.vstack([chunk.table.codes for chunk in chunks]).tolist() == [[0, 1], [1, 255]] * 20
+    assert np.hstack([chunk.lines for chunk in chunks]).tolist() == list(range(4, 44))
+    assert all(chunk.first_row == chunk.lines[0] - 3 for chunk in chunks)
+
+
+def test_a_pipe_is_read_as_its_rows_arrive(monkeypatch):
+    reading, writing = os.pipe()
+    os.set_blocking(reading, False)  # a read that would wait ends the input instead
+    with os.fdopen(reading, "rb") as pipe, os.fdopen(writing, "wb", buffering=0) as feed:
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(pipe))
+        chunks = read_chunks("-", DECLARED)
+        feed.write(b"a,b\nx,1\ny,")
+        assert next(chunks).table.codes.tolist() == [[0, 1]]
+        feed.write(b"0\n")
+        assert next(chunks).table.codes.tolist() == [[1, 0]]
+
+
+def test_memory_does_not_grow_with_the_rows(tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "BLOCK_BYTES", 1 << 14)
+    peaks = []
+    for rows in (10_000, 100_000):
+        path = tmp_path / f"{rows}.csv"
+        path.write_text("id,a,b\n" + "".join(f"{row:07},x,1\n" for row in range(rows)))
+        tracemalloc.start()
+        assert sum(chunk.table.rows for chunk in read_chunks(path, DECLARED)) == rows
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 1.2 * peaks[0]
