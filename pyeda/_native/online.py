@@ -26,7 +26,7 @@ class TooWideError(CaseError):
 
 
 class OneCase:
-    """A table of one row that is refilled in place, through `codes`."""
+    """A table of one row, which is cheaper to make than a NativeTable."""
 
     def __init__(self, arities: np.ndarray, codes: bytearray) -> None:
         self.codes = codes
@@ -67,10 +67,15 @@ class NativeModel:
         self._run(lib.pyeda_log_evidence, cases, new_cursor(), pointer(result))
         return result
 
-    def expected_counts(self, cases: Any) -> np.ndarray:
+    def expected_counts(self, cases: Any, cursor: Any = None) -> np.ndarray:
         counts = np.zeros(self._cells)
-        self._run(lib.pyeda_expected_counts, cases, new_cursor(), pointer(counts))
+        self._run(lib.pyeda_expected_counts, cases, cursor or new_cursor(), pointer(counts))
         return counts
+
+    def expected_counts_of(self, cases: Any, row: int) -> np.ndarray:
+        cursor, up_to_row = new_cursor(), ffi.new("pyeda_table *")
+        up_to_row[0], up_to_row.rows, cursor[0] = cases[0], row + 1, row
+        return self.expected_counts(up_to_row, cursor)
 
     def add_bound_counts(self, cases: Any, cursor: Any, counts: np.ndarray) -> None:
         self._run(lib.pyeda_bound_counts, cases, cursor, pointer(counts))

@@ -1,0 +1,89 @@
+"""Matching a user's cases to a network; single ones without the cost of building a table."""
+
+from __future__ import annotations
+
+import sys
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from pyeda.data import MISSING, Label, Table
+from pyeda.data.labels import MISSING_MARKERS, LabelIndex, label_text, listing
+from pyeda.network import Layout
+from pyeda.network.inference.queries import is_unobserved
+
+_REMEMBERED_HEADERS = 256
+
+
+def report_absent(absent: Sequence[Label], variables: int) -> None:
+    """Tell the user of the network's variables for which the data have no column."""
+    if len(absent) == variables:
+        raise ValueError(f"no column is named after a variable of the network: {listing(absent)}")
+    if absent:
+        message = f"the data have no column for {listing(absent)}: unobserved throughout"
+        warnings.warn(message, stacklevel=3)
+
+
+def single_case(data: Any) -> tuple[tuple[Label, ...], Sequence[Any]] | None:
+    """The names and values of a mapping, a Series or a DataFrame of one row; otherwise None."""
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(data, pandas.DataFrame) and len(data.index) == 1:
+        # pandas's public ways to a row first seek a type for all columns, at ten times this cost.
+        return tuple(data.columns.tolist()), [column[0] for column in data._iter_column_arrays()]
+    if isinstance(data, Mapping):
+        return tuple(data), list(data.values())
+    if pandas and isinstance(data, pandas.Series):
+        return tuple(data.index.tolist()), data.tolist()
+    return None
+
+
+class _StateCodes(dict[Any, int]):
+    def __init__(self, layout: Layout, variable: int) -> None:
+        super().__init__(dict.fromkeys([None, *MISSING_MARKERS], MISSING))
+        for code, state in enumerate(layout.states[variable]):
+            self[state] = self[label_text(state)] = code
+        self._layout, self._variable = layout, variable
+
+    def __missing__(self, value: Any) -> int:
+        if is_unobserved(value):
+            return MISSING
+        if isinstance(value, str) and value.strip() in self:
+            return self[value.strip()]
+        return self._layout.state_index(self._variable, value)
+
+
+class CaseEncoder:
+    """Encodes each case into the same table of one row."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._names = layout.names
+        self._blank = bytes([MISSING]) * len(layout.names)
+        self._codes = bytearray(self._blank)
+        self._lookups = [_StateCodes(layout, variable) for variable in range(len(layout.names))]
+        self._headers: dict[tuple[Label, ...], tuple[list[Any], tuple[Label, ...]]] = {}
+        row = np.frombuffer(self._codes, np.uint8).reshape(1, -1)
+        self.table = Table(layout.names, layout.states, row, layout.arities)
+
+    def encode(self, names: tuple[Label, ...], values: Sequence[Any]) -> tuple[Label, ...]:
+        """Fill `table`, and return the variables that `names` lacks."""
+        columns, absent = self._headers.get(names) or self._match(names)
+        codes = self._codes
+        codes[:] = self._blank
+        try:
+            for variable, column, lookup in columns:
+                codes[variable] = lookup[values[column]]
+        except TypeError:
+            message = "a case has one state for each name; pass many cases as a DataFrame"
+            raise ValueError(message) from None
+        return absent
+
+    def _match(self, names: tuple[Label, ...]) -> tuple[list[Any], tuple[Label, ...]]:
+        if len(self._headers) == _REMEMBERED_HEADERS:
+            self._headers.clear()
+        found = list(enumerate(map(LabelIndex(names, "column").find, self._names)))
+        columns = [(at, column, self._lookups[at]) for at, column in found if column is not None]
+        absent = tuple(self._names[at] for at, column in found if column is None)
+        self._headers[names] = columns, absent
+        return columns, absent

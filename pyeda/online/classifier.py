@@ -1,0 +1,68 @@
+"""Classifying whole tables, by naive Bayes or by any network."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyeda.data import Data, Label, encode
+from pyeda.data.labels import LabelIndex, listing, quoted
+from pyeda.network import Network
+from pyeda.network.inference.queries import posteriors, state_labels
+from pyeda.online.cases import report_absent
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Classifier:
+    """Predicts one variable of a network from whichever of the others each row observes."""
+
+    def __init__(self, network: Network, target: Label) -> None:
+        self.network = network
+        self._variable = network.layout.index(target)
+        self.target = network.layout.names[self._variable]
+
+    def posteriors(self, data: Data) -> pd.DataFrame:
+        """A row for each case and a column for each class. The target's own column is not used."""
+        import pandas as pd
+
+        classes = state_labels(*self.network.states(self.target))
+        return pd.DataFrame(self._posteriors(data), _index_of(data), classes.view(), copy=False)
+
+    def predict(self, data: Data) -> pd.Series:
+        """Each case's most probable class; the first of them in a tie."""
+        import pandas as pd
+
+        classes = state_labels(*self.network.states(self.target))
+        best = classes.take(self._posteriors(data).argmax(axis=1))
+        return pd.Series(best.array, _index_of(data), name=self.target)
+
+    def _posteriors(self, data: Data) -> np.ndarray:
+        import pandas as pd
+
+        if isinstance(data, pd.DataFrame) and self.target in data.columns:
+            data = data.drop(columns=[self.target])  # it may hold classes that are not known
+        table = self.network.encode(data)
+        if absent := [name for name in table.absent if name != self.target]:
+            report_absent(absent, len(table.names) - 1)
+        return posteriors(self.network, self._variable, table)
+
+
+class NaiveBayes(Classifier):
+    """The classifier of the paper's Figure 1: `target` is the only parent of every other column.
+
+    It is fitted by counting, with `prior` added to each cell; an unobserved value is not counted.
+    """
+
+    def __init__(self, data: Data, target: Label, prior: float = 1.0) -> None:
+        table = encode(data)
+        if (root := LabelIndex(table.names).find(target)) is None:
+            raise ValueError(f"the data have no column {quoted(target)}: {listing(table.names)}")
+        arcs = [(target, name) for at, name in enumerate(table.names) if at != root]
+        super().__init__(Network.fit(table, arcs, prior), target)
+
+
+def _index_of(data: Any) -> pd.Index | None:
+    return data.index if hasattr(data, "iloc") else None
