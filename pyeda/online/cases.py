@@ -10,17 +10,16 @@ from typing import Any
 import numpy as np
 
 from pyeda.data import MISSING, Label, Table
-from pyeda.data.labels import MISSING_MARKERS, LabelIndex, label_text, listing
+from pyeda.data.labels import MISSING_MARKERS, label_text, listing
+from pyeda.data.matching import match_names
 from pyeda.network import Layout
 from pyeda.network.inference.queries import is_unobserved
 
 _REMEMBERED_HEADERS = 256
 
 
-def report_absent(absent: Sequence[Label], variables: int) -> None:
+def report_absent(absent: Sequence[Label]) -> None:
     """Tell the user of the network's variables for which the data have no column."""
-    if len(absent) == variables:
-        raise ValueError(f"no column is named after a variable of the network: {listing(absent)}")
     if absent:
         message = f"the data have no column for {listing(absent)}: unobserved throughout"
         warnings.warn(message, stacklevel=3)
@@ -58,7 +57,7 @@ class CaseEncoder:
     """Encodes each case into the same table of one row."""
 
     def __init__(self, layout: Layout) -> None:
-        self._names = layout.names
+        self._domains = layout.domains
         self._blank = bytes([MISSING]) * len(layout.names)
         self._codes = bytearray(self._blank)
         self._lookups = [_StateCodes(layout, variable) for variable in range(len(layout.names))]
@@ -82,8 +81,12 @@ class CaseEncoder:
     def _match(self, names: tuple[Label, ...]) -> tuple[list[Any], tuple[Label, ...]]:
         if len(self._headers) == _REMEMBERED_HEADERS:
             self._headers.clear()
-        found = list(enumerate(map(LabelIndex(names, "column").find, self._names)))
-        columns = [(at, column, self._lookups[at]) for at, column in found if column is not None]
-        absent = tuple(self._names[at] for at, column in found if column is None)
+        exact = dict(zip(names, range(len(names)), strict=True))
+        if len(exact) == len(names) and exact.keys() <= self._domains.keys():
+            places = list(map(exact.get, self._domains))
+        else:
+            places = match_names(names, self._domains)
+        columns = [(at, place, self._lookups[at]) for at, place in enumerate(places) if place is not None]
+        absent = tuple(name for name, place in zip(self._domains, places, strict=True) if place is None)
         self._headers[names] = columns, absent
         return columns, absent

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 class Classifier:
     """Predicts one variable of a network from whichever of the others each row observes."""
 
-    def __init__(self, network: Network, target: Label) -> None:
-        self.network = network
+    def __init__(self, network: Network, target: Label, memory: int | None = None) -> None:
+        self.network, self._memory = network, memory
         self._variable = network.layout.index(target)
         self.target = network.layout.names[self._variable]
 
@@ -43,11 +43,11 @@ class Classifier:
         import pandas as pd
 
         if isinstance(data, pd.DataFrame) and self.target in data.columns:
-            data = data.drop(columns=[self.target])  # it may hold classes that are not known
+            data = data.copy(deep=False)
+            data[self.target] = None  # it may hold classes that the network does not know
         table = self.network.encode(data)
-        if absent := [name for name in table.absent if name != self.target]:
-            report_absent(absent, len(table.names) - 1)
-        return posteriors(self.network, self._variable, table)
+        report_absent([name for name in table.absent if name != self.target])
+        return posteriors(self.network, self._variable, table, self._memory)
 
 
 class NaiveBayes(Classifier):

@@ -37,7 +37,7 @@ def kl_divergence(first: Any, second: Any, unit: str = "nats") -> float:
     if isinstance(first, Network):
         return TrueDistribution(first, second.layout).divergence(second) / scale
     table = second.encode(first)
-    report_absent(table.absent, len(table.names))
+    report_absent(table.absent)
     return EmpiricalDistribution(table, second.layout).divergence(second) / scale
 
 

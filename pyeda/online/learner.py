@@ -190,7 +190,7 @@ class Learner:
 
     def _report(self, absent: tuple[Label, ...]) -> None:
         if absent not in self._reported:
-            report_absent(absent, len(self.start.layout.names))
+            report_absent(absent)
             self._reported.add(absent)
 
     def _model_for(self, table: Table) -> NativeModel:

@@ -141,7 +141,7 @@ def _rule(rule: Rule | str | float) -> Rule:
 
 def _encoded(network: Network, data: Data) -> Table:
     table = network.encode(data)
-    report_absent(table.absent, len(table.names))
+    report_absent(table.absent)
     if table.rows == 0:
         raise ValueError("the data have no cases")
     return replace(table, absent=())
