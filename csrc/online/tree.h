@@ -1,8 +1,8 @@
 /* The junction tree, cut down to what one case leaves open.
  *
  * Each variable has a clique, which sums it out and sends the result to the clique of the next
- * variable that it holds. A case removes its observed variables from every clique, so the tree falls
- * apart into one small tree for each connected group of unobserved variables. */
+ * variable that it holds. A case removes its observed variables from every clique, so the tree
+ * falls apart into one small tree for each connected group of unobserved variables. */
 #pragma once
 
 #include "pyeda.h"
@@ -68,7 +68,8 @@ pyeda_case_status tree_visit_cases(const pyeda_model *model, const pyeda_table *
 /* Fills the case into a variable's table. `axes` has room for the whole family. */
 tree_factor tree_slice_family(const case_tree *tree, int32_t child, tree_axis *axes);
 /* Where a factor holds each combination of the states of `axes`. Returns their number. */
-int32_t tree_index(case_tree *tree, const tree_axis *axes, int32_t width, const tree_factor *factor);
+int32_t tree_index(case_tree *tree, const tree_axis *axes, int32_t width,
+                   const tree_factor *factor);
 bool tree_reserve(case_tree *tree, int64_t values, int64_t largest);
 
 /* Lays out the cliques. `target` is treated as unobserved and relevant; it may be NO_VARIABLE. */

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import sys
 from typing import TYPE_CHECKING
 
 from pyeda.cli.options import DATA_HELP, NETWORK_HELP
@@ -39,10 +40,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from pyeda.network import read_network
     from pyeda.network.inference.queries import distribution
+    from pyeda.structure.checks import size_in_bytes
 
     network = read_network(arguments.network)
     target = network.layout.index(arguments.target)
-    memory = parse_memory(arguments.memory)
+    memory = None if arguments.memory is None else size_in_bytes(arguments.memory)
     if arguments.data is not None:
         _classify(network, arguments, memory)
         return
@@ -71,8 +73,6 @@ def _evidence(network: Network, items: list[str]) -> dict[Label, Label]:
 
 
 def _classify(network: Network, arguments: argparse.Namespace, memory: int | None) -> None:
-    import sys
-
     from pyeda.online import Classifier
 
     posteriors = Classifier(network, arguments.target, memory).posteriors(arguments.data)

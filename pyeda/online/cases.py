@@ -86,7 +86,11 @@ class CaseEncoder:
             places = list(map(exact.get, self._domains))
         else:
             places = match_names(names, self._domains)
-        columns = [(at, place, self._lookups[at]) for at, place in enumerate(places) if place is not None]
-        absent = tuple(name for name, place in zip(self._domains, places, strict=True) if place is None)
+        columns = [
+            (at, place, self._lookups[at]) for at, place in enumerate(places) if place is not None
+        ]
+        absent = tuple(
+            name for name, place in zip(self._domains, places, strict=True) if place is None
+        )
         self._headers[names] = columns, absent
         return columns, absent

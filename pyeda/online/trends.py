@@ -118,8 +118,14 @@ class Convergence:
         ]
         if self.knows_truth:
             means = self._last(1).mean(axis=0)
-            who = "It is also" if means.argmin() == best else f"But {self.algorithms[means.argmin()]} is"
-            sentences.append(f"{who} closest to the true network, at {means.min():.3g} {self.unit}.")
+            who = (
+                "It is also"
+                if means.argmin() == best
+                else f"But {self.algorithms[means.argmin()]} is"
+            )
+            sentences.append(
+                f"{who} closest to the true network, at {means.min():.3g} {self.unit}."
+            )
         return " ".join(sentences)
 
     def _last(self, measure: int) -> np.ndarray:

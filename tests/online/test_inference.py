@@ -138,7 +138,9 @@ def test_a_wide_network_is_refused_only_where_the_evidence_leaves_it_wide():
     corner = oracles.grid(3)
     tables = {name: network.table(name) for name in corner.variables}
     corner = Network.from_tables(corner.layout.domains, corner.arcs, tables)
-    np.testing.assert_allclose(network.query("x2_2"), oracles.marginal(oracles.joint_of(corner), [8]))
+    np.testing.assert_allclose(
+        network.query("x2_2"), oracles.marginal(oracles.joint_of(corner), [8])
+    )
     assert network.query("x12_12").sum() == pytest.approx(1)
     assert VotingEM(network).update(oracles.cases_of(network, 20, missing=0.1)).cases == 20
 

@@ -177,7 +177,9 @@ def test_the_largest_variable():
     start = Network.from_tables({"A": range(255), "B": range(255)}, [("A", "B")])
     cases = pd.DataFrame({"A": [254, None, 0], "B": [254, 0, None]})
     found = VotingEM(start, 0.5).update(cases).network
-    np.testing.assert_allclose(found.probabilities, OwnVoting(start, 0.5).update(cases).probabilities)
+    np.testing.assert_allclose(
+        found.probabilities, OwnVoting(start, 0.5).update(cases).probabilities
+    )
     assert found.table("B")[254, 254] > 0.4
 
 

@@ -60,7 +60,9 @@ def distribution(
     return np.eye(len(posterior))[state]
 
 
-def posteriors(network: Network, target: int, table: Table, memory: int | None = None) -> np.ndarray:
+def posteriors(
+    network: Network, target: int, table: Table, memory: int | None = None
+) -> np.ndarray:
     """For each row of an encoded table, the target's distribution given the other columns."""
     model = NativeModel(network.native, junction_tree(network.layout), memory)
     return model.posteriors(table.native.struct, target)
