@@ -1,4 +1,4 @@
-"""Compare online rules by the Kullback-Leibler divergence of their models on growing bases of cases.
+"""Compare online rules by the Kullback-Leibler divergence of their models on growing bases.
 
 The bases are sampled from NETWORK, or are the first rows of DATA.
 """

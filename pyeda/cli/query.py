@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _evidence(network: Network, items: list[str]) -> dict[Label, Label]:
-    """Names may hold `=` too, as the state `>=7.5` does: the cut is where a variable's name ends."""
+    """Names may hold `=` too, as the state `>=7.5` does: cut where a variable's name ends."""
     names = set(map(str, network.variables))
     evidence: dict[Label, Label] = {}
     for item in items:

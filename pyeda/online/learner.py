@@ -107,7 +107,7 @@ class Learner:
         skip: int = 0,
         after_chunk: Callable[[], None] | None = None,
     ) -> None:
-        """Read a file, or standard input for "-", in constant memory, less its first `skip` cases."""
+        """Read a file, or standard input for "-", in constant memory; skip `skip` cases."""
         for table, first_row, lines in read_chunks(path, declared=self.start.layout.domains):
             self._report(table.absent)
             passed = max(skip - (first_row - 1), 0)

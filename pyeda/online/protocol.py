@@ -5,10 +5,9 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
-import pandas as pd
 
 from pyeda.data import MISSING, Data, Table
 from pyeda.network import Network
@@ -17,7 +16,11 @@ from pyeda.online.cases import report_absent
 from pyeda.online.divergence import EmpiricalDistribution, TrueDistribution, nats_per
 from pyeda.online.learner import Learner, checked, starting_network
 from pyeda.online.registry import parse_rule
-from pyeda.online.trends import Convergence
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from pyeda.online.trends import Convergence
 
 Rule: TypeAlias = Callable[[Network], Learner]
 Rules: TypeAlias = Mapping[str, "Rule | str"] | Iterable["Rule | str | float"]
@@ -31,6 +34,8 @@ def compare(
     start: Network, data: Data, rules: Rules = PAPER_RATES, unit: str = "nats"
 ) -> pd.Series:
     """Procedure 1: train each rule on one base, and give each model's divergence from that base."""
+    import pandas as pd
+
     named, scale, base = named_rules(rules, start), nats_per(unit), _encoded(start, data)
     divergences = measure(named, start, base, [base.rows])[:, 0, 0]
     return pd.Series(divergences / scale, list(named), name=f"divergence in {unit}")
@@ -57,6 +62,8 @@ def converge(
     shuffle them. `missing` hides that share of the cells at random. `start` is "uniform",
     "random", "given" (the tables of `network`) or another network.
     """
+    from pyeda.online.trends import Convergence
+
     scale, missing = nats_per(unit), checked("missing", missing, 0, 1)
     given = start if isinstance(start, Network) else network
     named = named_rules(rules, given)

@@ -6,6 +6,7 @@ import inspect
 import re
 import sys
 from pathlib import Path
+from typing import Any
 
 from pyeda.online.batch import BatchEM
 from pyeda.online.intervals import ImpreciseDirichlet
@@ -38,7 +39,8 @@ def parse_rule(text: str, **more: float) -> functools.partial[Learner]:
     except TypeError as error:
         known = ", ".join(list(signature.parameters)[1:])
         raise ValueError(f"the rule {match['name']} {error}; its settings are: {known}") from None
-    return functools.partial(rule, **settings, **more)
+    keywords: dict[str, Any] = settings | more
+    return functools.partial(rule, **keywords)
 
 
 def _setting(text: str) -> tuple[str, float]:

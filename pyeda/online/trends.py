@@ -6,7 +6,7 @@ import functools
 import math
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from scipy import special
 from pyeda.files import atomic_path
 
 WINDOW = 3  # of the moving average: a size and the two before it
-_MEASURES = {"divergence": 0, "from_truth": 1}
+_MEASURES = ("divergence", "from_truth")
 
 
 class _Estimate(NamedTuple):
@@ -159,7 +159,7 @@ class Convergence:
 
         figure = Figure(figsize=(7, 4.5), layout="constrained")
         axes = figure.subplots()
-        lines = []
+        lines: list[Any] = []
         for name, intercept, slope in self.trends[["algorithm", "intercept", "slope"]].to_numpy():
             own = self.summary[self.summary["algorithm"] == name]
             lines += axes.loglog(self.sizes, own["mean"], marker="os^Dv<PX*"[len(lines) % 9])
