@@ -1,6 +1,7 @@
 /* Examining one parent set for every child: bound it, screen it, and score what survives. */
 #include "core/bits.h"
 #include "scoring/formulas.h"
+#include "scoring/marginals.h"
 #include "scoring/walk.h"
 
 #include <math.h>
@@ -44,7 +45,8 @@ static int expected_passes(const walker *self, int depth) {
 /* Cells are made only when they are first needed. Those of a `last` set are read once. */
 static bool split_at(walker *self, int depth, bool last) {
     path_step *step = &self->path[depth];
-    if (step->split)
+    step->wanted = true;
+    if (step->split || self->walk->marginals)
         return true;
     step->split =
         split_at(self, depth - 1, false) &&
@@ -72,7 +74,11 @@ static void keep(walker *self, int depth, int lane, int64_t score) {
 static void score_exactly(walker *self, int depth, int lane) {
     const walk *shared = self->walk;
     path_step *step = &self->path[depth];
-    int64_t score = formula_score(&self->bench, &self->cells[depth], step->configurations, lane);
+    int64_t score =
+        shared->marginals
+            ? formula_finish(&self->bench, marginal_fit(shared->marginals, step->lane_set, lane),
+                             step->configurations, shared->scorer->arity[lane])
+            : formula_score(&self->bench, &self->cells[depth], step->configurations, lane);
     if (walk_cost_below(shared->scorer, -score) >= step->values.best[lane])
         return;
     if (depth > shared->kept_depth)
@@ -132,13 +138,34 @@ static bool screen_runs(walker *self, int depth, bool last) {
     return true;
 }
 
+static bool screen_marginals(walker *self, int depth) {
+    const walk *shared = self->walk;
+    const path_step *step = &self->path[depth];
+    double unit = 1 / shared->scorer->scale.one;
+    for (int lane = 0; lane < shared->scorer->variables; lane++)
+        step->values.entropy[lane] =
+            (float)((double)-marginal_fit(shared->marginals, step->lane_set, lane) * unit);
+    return true;
+}
+
+/* Splitting counts all that screening does, so it goes first where the cells are likely to be
+ * wanted anyway. */
+static bool screen_planes(walker *self, int depth, bool last) {
+    const pyeda_scorer *scorer = self->walk->scorer;
+    path_step *step = &self->path[depth];
+    bool split = !last && step->lane > 0 && step->often_wanted > 1 && split_at(self, depth, last);
+    step->wanted = false;
+    step->predicted = !last && step->lane > 0;
+    return scorer->kernel->screen(&scorer->layout, &self->cells[split ? depth : depth - 1],
+                                  split ? -1 : step->lane, last, &step->values);
+}
+
 static void score_penalised(walker *self, int depth, bool last) {
     const pyeda_scorer *scorer = self->walk->scorer;
     path_step *step = &self->path[depth];
-    bool hopeful = scorer->layout.in_use
-                       ? scorer->kernel->screen(&scorer->layout, &self->cells[depth - 1],
-                                                step->lane, last, &step->values)
-                       : screen_runs(self, depth, last);
+    bool hopeful = self->walk->marginals   ? screen_marginals(self, depth)
+                   : scorer->layout.in_use ? screen_planes(self, depth, last)
+                                           : screen_runs(self, depth, last);
     if (!hopeful || (last && depth > 2 && !inherit(self, depth, true)))
         return;
     for (int lane = 0; lane < scorer->variables; lane++)
@@ -200,7 +227,7 @@ static bool score_set(walker *self, int depth) {
     bool last = !extensible || depth == shared->depth;
     if (!inherit(self, depth, !last || !scorer->penalised))
         return false;
-    if (!parent->split && !split_at(self, depth - 1, false))
+    if (!parent->wanted && !split_at(self, depth - 1, false))
         return false;
     if (extensible && last && !atomic_load_explicit(&shared->cut_short, memory_order_relaxed))
         atomic_store(&shared->cut_short, true);
@@ -259,7 +286,10 @@ bool walker_examine(walker *self, int depth, int lane) {
     _Atomic(note *) *slot = parent->note ? &parent->note->below[lane] : NULL;
     note *known = slot ? atomic_load_explicit(slot, memory_order_acquire) : NULL;
     self->members[depth - 1] = step->lane = lane;
-    step->split = false;
+    if (step->predicted)
+        step->often_wanted = (step->often_wanted + 4 * step->wanted) / 2;
+    step->split = step->wanted = step->predicted = false;
+    step->lane_set = parent->lane_set | UINT32_C(1) << (lane & 31);
     step->note = NULL;
     step->configurations = times_arity(parent->configurations, scorer->arity[lane]);
     step->values.configurations =

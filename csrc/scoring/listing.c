@@ -4,6 +4,7 @@
  * known, and the penalty bounds the rest. */
 #include "core/bits.h"
 #include "scoring/formulas.h"
+#include "scoring/marginals.h"
 #include "scoring/walk.h"
 
 #include <math.h>
@@ -29,8 +30,10 @@ typedef struct {
     int32_t *leader_of;
     bool *included;
     int64_t *root_scores, *least_entropies;
+    int64_t *marginals;
     double *root_configurations;
     found_sets *found;
+    int most_required;
     bool out_of_memory;
 } listing_job;
 
@@ -98,6 +101,7 @@ static pyeda_status score_roots(listing_job *job) {
             return PYEDA_OVER_MEMORY;
         if (required)
             memcpy(set, required, (size_t)job->found->words * sizeof *set);
+        job->most_required = depth > job->most_required ? depth : job->most_required;
         join_group(job, child);
     }
     return PYEDA_OK;
@@ -123,6 +127,7 @@ static int64_t walk_group(listing_job *job, child_group *group, int depth) {
                  .root_scores = job->root_scores,
                  .least_entropies = job->least_entropies,
                  .included = job->included,
+                 .marginals = job->marginals,
                  .margin = job->options->margin,
                  .depth = depth < group->most_depth ? depth : group->most_depth,
                  .kept_depth = group->kept_depth};
@@ -167,7 +172,11 @@ static void walk_in_rounds(listing_job *job) {
             break;
         before = examined;
     }
+    /* Pruning saves the walk much of its effort, and the marginals none. */
+    if (marginals_effort(scorer) < effort / (2 * job->options->shards))
+        job->marginals = marginals_of(scorer, &job->run, full + 1 + job->most_required);
     walk_round(job, full);
+    run_free(&job->run, job->marginals);
 }
 
 static bool bound_unscored(listing_job *job, pyeda_lists *lists) {

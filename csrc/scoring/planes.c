@@ -35,17 +35,20 @@ static void store_row(const pyeda_scorer *scorer, const uint8_t *codes, uint32_t
 static void store_digit(pyeda_scorer *scorer, int digit, uint32_t *blocks, size_t block_words) {
     const distinct_rows *rows = &scorer->rows;
     partition *whole = &scorer->whole;
-    int used = 32;
+    /* Blocks filled evenly give a small table's cells equally many slices, which predicts well. */
+    int64_t blocks_needed = (rows->total + 31) / 32;
+    int fill = scorer->layout.weighted ? 32 : (int)((rows->total - 1) / blocks_needed + 1),
+        used = fill;
     for (int64_t row = 0; row < rows->count; row++)
         for (int64_t left = copies(rows->weights[row], digit, scorer->layout.weighted); left;) {
-            if (used == 32) {
+            if (used == fill) {
                 used = 0;
                 whole->slices[whole->members] =
                     (slice){blocks + (size_t)whole->members * block_words, 0,
                             (uint32_t)(DIGIT_BITS * digit)};
                 whole->members++;
             }
-            int taken = left < 32 - used ? (int)left : 32 - used;
+            int taken = left < fill - used ? (int)left : fill - used;
             uint32_t bits = UINT32_MAX >> (32 - taken) << used;
             size_t last = (size_t)whole->members - 1;
             store_row(scorer, rows->codes + row * rows->stride, bits, blocks + last * block_words);

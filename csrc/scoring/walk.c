@@ -50,6 +50,8 @@ static void start_path(walker *self) {
     root->lane = scorer->variables;
     root->note = shared->root;
     root->split = true;
+    for (int lane = 0; shared->required && shared->marginals && lane < scorer->variables; lane++)
+        root->lane_set |= (uint32_t)set_has(shared->required, scorer->variable_at[lane]) << lane;
     root->values.configurations = (float)fmin(root->configurations, 1e30);
     root->values.cap = INFINITY;
     root->values.slack = walk_slack(scorer, root->configurations);

@@ -13,6 +13,7 @@ typedef struct {
     const int64_t *root_scores;         /* by variable, with the required parents alone */
     const int64_t *least_entropies;     /* by variable */
     const bool *included;               /* by variable: whether it is one of the children */
+    const int64_t *marginals;           /* see marginals.h; or NULL */
     int64_t margin;
     int depth;      /* the most parents to add */
     int kept_depth; /* sets up to this size were kept by an earlier walk */
@@ -35,6 +36,10 @@ void walk_run(walk *self, found_sets *found, int threads);
 typedef struct {
     int lane; /* the one added last */
     bool open, split;
+    bool wanted;       /* whether its cells have been asked for */
+    bool predicted;    /* whether that was guessed beforehand */
+    int often_wanted;  /* from 0 to 3, over the last such sets at this depth */
+    uint32_t lane_set; /* for the marginals, with the required parents */
     double configurations;
     lane_values values;
     reach limits;

@@ -39,13 +39,18 @@ INLINE floats multiply_add(floats a, floats b, floats c) {
     return _mm256_fmadd_ps(a, b, c);
 }
 
-INLINE bool can_look_up(const plane_layout *layout, int size) {
-    (void)layout;
-    return size < 16;
+INLINE bool any_negative(ints values) {
+    return _mm256_movemask_ps((__m256)values);
 }
 
-INLINE ints looked_up(const int32_t *table, ints counts) {
+INLINE int lookup_reach(const plane_layout *layout, int tier) {
+    (void)layout, (void)tier;
+    return 16;
+}
+
+INLINE ints looked_up(const int32_t *table, ints counts, int tier) {
     const __m256 *parts = (const __m256 *)table;
+    (void)tier;
     return (ints)_mm256_blendv_ps(_mm256_permutevar8x32_ps(parts[0], (__m256i)counts),
                                   _mm256_permutevar8x32_ps(parts[1], (__m256i)counts),
                                   (__m256)((words)counts << 28));

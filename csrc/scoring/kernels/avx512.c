@@ -31,16 +31,21 @@ INLINE floats multiply_add(floats a, floats b, floats c) {
     return _mm512_fmadd_ps(a, b, c);
 }
 
-INLINE bool can_look_up(const plane_layout *layout, int size) {
-    (void)layout;
-    return size < 64;
+INLINE bool any_negative(ints values) {
+    return _mm512_movepi32_mask((__m512i)values);
 }
 
-INLINE ints looked_up(const int32_t *table, ints counts) {
+INLINE int lookup_reach(const plane_layout *layout, int tier) {
+    (void)layout;
+    return 32 * tier;
+}
+
+INLINE ints looked_up(const int32_t *table, ints counts, int tier) {
     const __m512i *parts = (const __m512i *)table;
-    __m512i index = (__m512i)counts;
-    return (ints)_mm512_mask_blend_epi32(_mm512_test_epi32_mask(index, _mm512_set1_epi32(32)),
-                                         _mm512_permutex2var_epi32(parts[0], index, parts[1]),
+    __m512i index = (__m512i)counts, low = _mm512_permutex2var_epi32(parts[0], index, parts[1]);
+    if (tier == 1)
+        return (ints)low;
+    return (ints)_mm512_mask_blend_epi32(_mm512_test_epi32_mask(index, _mm512_set1_epi32(32)), low,
                                          _mm512_permutex2var_epi32(parts[2], index, parts[3]));
 }
 

@@ -46,8 +46,8 @@ typedef struct kernel {
     /* Moves scattered cells' rows together, into `blocks`. Returns the blocks needed; with NULL it
      * does only that. */
     size_t (*compact)(const plane_layout *layout, partition *cells, int passes, uint32_t *blocks);
-    /* Estimates the entropies given the cells and `lane`, and tells if any is below its limit.
-     * With `give_up`, a lane's sum may stop once it has reached its limit. */
+    /* Estimates the entropies given the cells and `lane` (if not -1), and tells if any is below its
+     * limit. With `give_up`, a lane's sum may stop once it has reached its limit. */
     bool (*screen)(const plane_layout *layout, const partition *cells, int lane, bool give_up,
                    const lane_values *values);
 

@@ -30,14 +30,22 @@ INLINE floats multiply_add(floats a, floats b, floats c) {
     return (floats)vfmaq_f32((float32x4_t)c, (float32x4_t)a, (float32x4_t)b);
 }
 
-INLINE bool can_look_up(const plane_layout *layout, int size) {
-    (void)layout;
-    return size < 16;
+INLINE bool any_negative(ints values) {
+    return vminvq_s32((int32x4_t)values) < 0;
 }
 
-INLINE ints looked_up(const int32_t *table, ints counts) {
-    words byte_indices = (words)counts * 0x04040404u + 0x03020100u;
-    return (ints)vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)table), (uint8x16_t)byte_indices);
+INLINE int lookup_reach(const plane_layout *layout, int tier) {
+    (void)layout;
+    return 16 * tier;
+}
+
+INLINE ints looked_up(const int32_t *table, ints counts, int tier) {
+    const uint8_t *bytes = (const uint8_t *)table;
+    uint8x16_t indices = (uint8x16_t)((words)counts * 0x04040404u + 0x03020100u);
+    uint8x16_t low = vqtbl4q_u8(vld1q_u8_x4(bytes), indices);
+    if (tier == 1)
+        return (ints)low;
+    return (ints)vqtbx4q_u8(low, vld1q_u8_x4(bytes + 64), vsubq_u8(indices, vdupq_n_u8(64)));
 }
 
 #include "scoring/kernels/body.h"

@@ -12,10 +12,13 @@ INLINE ints popcount(words bits) {
     return (ints)((bits + (bits >> 16)) & 0x3f);
 }
 
+INLINE bool any_negative(ints values) {
+    typedef uint64_t halves __attribute__((vector_size(4 * WIDTH)));
+    return (((halves)values)[0] | ((halves)values)[1]) & 0x8000000080000000;
+}
+
 INLINE bool any_less(floats a, floats b) {
-    typedef int64_t halves __attribute__((vector_size(4 * WIDTH)));
-    halves less = (halves)(a < b);
-    return less[0] | less[1];
+    return any_negative(a < b);
 }
 
 INLINE floats lesser(floats a, floats b) {
@@ -35,11 +38,13 @@ INLINE floats multiply_add(floats a, floats b, floats c) {
     return a * b + c;
 }
 
-INLINE bool can_look_up(const plane_layout *layout, int size) {
-    return size < layout->estimate_count;
+INLINE int lookup_reach(const plane_layout *layout, int tier) {
+    (void)tier;
+    return layout->estimate_count;
 }
 
-INLINE ints looked_up(const int32_t *table, ints counts) {
+INLINE ints looked_up(const int32_t *table, ints counts, int tier) {
+    (void)tier;
     return (ints){table[counts[0]], table[counts[1]], table[counts[2]], table[counts[3]]};
 }
 

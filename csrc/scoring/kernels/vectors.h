@@ -1,9 +1,10 @@
 /* The vector types of a kernel, which first defines WIDTH and TARGET. It goes on to define
  *
- *   popcount, any_less, lesser, greater, largest, multiply_add,
- *   looked_up and can_look_up (the table of estimates, for small counts),
+ *   popcount, any_negative, any_less, lesser, greater, largest, multiply_add, and
+ *   looked_up, which reads the table of estimates for counts below lookup_reach. Tier 1 is its
+ *   fastest way, and tier 2 may reach further.
  *
- * and then includes body.h, where the algorithms are written once. */
+ * It then includes body.h, where the algorithms are written once. */
 #pragma once
 
 #include "scoring/kernels/kernel.h"
