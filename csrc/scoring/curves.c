@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { FULL_CURVES = 40, SHORT_CURVE = 1024 };
+
 static double real_value(const curve *self, int64_t count) {
     double n = (double)count * self->scale->unit;
     switch (self->kind) {
@@ -37,6 +39,14 @@ int64_t curve_compute(curve *self, int64_t count) {
     return value;
 }
 
+bool curve_extend(curve *self, int64_t count) {
+    if (count >= self->size)
+        return false;
+    for (; self->ready <= count; self->ready++)
+        curve_at(self, self->ready);
+    return true;
+}
+
 static curve *new_curve(curve_shelf *shelf, int64_t size) {
     curve *made = run_zeroed(shelf->run, 1, sizeof(curve) + (size_t)size * sizeof(int64_t));
     if (made) {
@@ -68,7 +78,7 @@ static bool matches(const curve *held, curve_kind kind, double parameter) {
 static curve *relabel(curve *held, curve_kind kind, double parameter) {
     held->kind = kind;
     held->parameter = parameter;
-    held->at_total = 0;
+    held->at_total = held->ready = 0;
     memset(held->values, 0, (size_t)held->size * sizeof *held->values);
     return held;
 }
@@ -99,8 +109,10 @@ curve *shelf_curve(curve_shelf *shelf, curve_kind kind, double parameter) {
     curve **slot = shelf->slots ? slot_for(shelf, kind, parameter) : NULL;
     if (slot && *slot && matches(*slot, kind, parameter))
         return *slot;
-    if (slot && !*slot)
-        *slot = new_curve(shelf, shelf->size < 1024 ? shelf->size : 1024);
+    if (slot && !*slot) {
+        bool short_one = shelf->slots_used++ >= FULL_CURVES && shelf->size > SHORT_CURVE;
+        *slot = new_curve(shelf, short_one ? SHORT_CURVE : shelf->size);
+    }
     /* Without memory, the spare computes each value afresh. */
     return relabel(slot && *slot ? *slot : shelf->spare, kind, parameter);
 }

@@ -3,6 +3,8 @@
 
 #include "core/run.h"
 
+enum { MOST_READY = 128 };
+
 typedef enum {
     CURVE_N_LOG_N,
     CURVE_RISING,        /* ln Gamma(parameter + n) - ln Gamma(parameter) */
@@ -25,6 +27,7 @@ typedef struct {
     const curve_scale *scale;
     int64_t at_total; /* stored like the values */
     int64_t size;
+    int64_t ready;    /* all values below this are computed */
     int64_t values[]; /* each XOR INT64_MIN, so that zeroed memory means "not yet computed" */
 } curve;
 
@@ -36,6 +39,18 @@ static inline int64_t curve_at(curve *self, int64_t count) {
     return curve_compute(self, count);
 }
 
+/* Computes all values up to `count`, if they are few. */
+bool curve_extend(curve *self, int64_t count);
+
+/* Whether curve_ready_at may be used for all counts up to `count`. */
+static inline bool curve_covers(curve *self, int64_t count) {
+    return count < self->ready || (count < MOST_READY && curve_extend(self, count));
+}
+
+static inline int64_t curve_ready_at(const curve *self, int64_t count) {
+    return self->values[count] ^ INT64_MIN;
+}
+
 enum { CURVE_SLOTS = 1024, CURVES_AT_HAND = 8 };
 
 /* One thread's curves. */
@@ -43,7 +58,7 @@ typedef struct {
     run_state *run;
     const curve_scale *scale;
     int64_t size; /* the counts that each curve remembers */
-    int held;
+    int held, slots_used;
     curve *at_hand[CURVES_AT_HAND]; /* the first few, which is all that most scores need */
     curve **slots;
     curve *spare;

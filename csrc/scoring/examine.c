@@ -59,6 +59,8 @@ static bool split_at(walker *self, int depth, bool last) {
 
 static void keep(walker *self, int depth, int lane, int64_t score) {
     const walk *shared = self->walk;
+    if (self->stopped)
+        return;
     const int32_t *variable_at = shared->scorer->variable_at;
     uint64_t *set = found_add(self->found, shared->run, variable_at[lane], score);
     if (!set) {
@@ -71,14 +73,9 @@ static void keep(walker *self, int depth, int lane, int64_t score) {
         set_add(set, variable_at[self->members[at]]);
 }
 
-static void score_exactly(walker *self, int depth, int lane) {
+static void consider(walker *self, int depth, int lane, int64_t score) {
     const walk *shared = self->walk;
     path_step *step = &self->path[depth];
-    int64_t score =
-        shared->marginals
-            ? formula_finish(&self->bench, marginal_fit(shared->marginals, step->lane_set, lane),
-                             step->configurations, shared->scorer->arity[lane])
-            : formula_score(&self->bench, &self->cells[depth], step->configurations, lane);
     if (walk_cost_below(shared->scorer, -score) >= step->values.best[lane])
         return;
     if (depth > shared->kept_depth)
@@ -86,6 +83,29 @@ static void score_exactly(walker *self, int depth, int lane) {
     float to_beat = walk_cost_above(shared->scorer, shared->margin - score);
     if (to_beat < step->values.best[lane])
         step->values.best[lane] = to_beat;
+}
+
+/* Scores each child whose entropy is below its limit. Unscreened, all entropies stand at zero. */
+static void score_exactly(walker *self, int depth, bool last) {
+    const walk *shared = self->walk;
+    const pyeda_scorer *scorer = shared->scorer;
+    const path_step *step = &self->path[depth];
+    family_terms terms = {0};
+    for (int lane = 0; lane < scorer->variables; lane++) {
+        if (!(step->values.entropy[lane] < step->values.limit[lane]) ||
+            !split_at(self, depth, last))
+            continue;
+        int arity = scorer->arity[lane];
+        if (shared->marginals) {
+            int64_t fit = marginal_fit(shared->marginals, step->lane_set, lane);
+            consider(self, depth, lane,
+                     formula_finish(&self->bench, fit, step->configurations, arity));
+            continue;
+        }
+        if (terms.arity != arity)
+            terms = formula_terms(&self->bench, &self->cells[depth], step->configurations, arity);
+        consider(self, depth, lane, formula_complete(scorer, &self->cells[depth], terms, lane));
+    }
 }
 
 /* A lane is no child of itself, nor of a parent that it is not allowed. Larger sets inherit this
@@ -161,30 +181,21 @@ static bool screen_planes(walker *self, int depth, bool last) {
 }
 
 static void score_penalised(walker *self, int depth, bool last) {
-    const pyeda_scorer *scorer = self->walk->scorer;
-    path_step *step = &self->path[depth];
-    bool hopeful = self->walk->marginals   ? screen_marginals(self, depth)
-                   : scorer->layout.in_use ? screen_planes(self, depth, last)
-                                           : screen_runs(self, depth, last);
-    if (!hopeful || (last && depth > 2 && !inherit(self, depth, true)))
-        return;
-    for (int lane = 0; lane < scorer->variables; lane++)
-        if (step->values.entropy[lane] < step->values.limit[lane] && split_at(self, depth, last))
-            score_exactly(self, depth, lane);
+    bool hopeful = self->walk->marginals               ? screen_marginals(self, depth)
+                   : self->walk->scorer->layout.in_use ? screen_planes(self, depth, last)
+                                                       : screen_runs(self, depth, last);
+    if (hopeful && (!last || depth <= 2 || inherit(self, depth, true)))
+        score_exactly(self, depth, last);
 }
 
 static void score_unpenalised(walker *self, int depth, bool last) {
     const walk *shared = self->walk;
     const pyeda_scorer *scorer = shared->scorer;
     path_step *step = &self->path[depth];
-    if (!split_at(self, depth, last))
-        return;
-    for (int lane = 0; lane < scorer->variables; lane++) {
+    score_exactly(self, depth, last);
+    for (int lane = 0; !last && step->split && lane < scorer->variables; lane++) {
         float *best = &step->values.best[lane];
         if (*best == -INFINITY)
-            continue;
-        score_exactly(self, depth, lane);
-        if (last)
             continue;
         int64_t ceiling = formula_ceiling(&self->bench, &self->cells[depth], step->configurations,
                                           lane, shared->least_entropies[scorer->variable_at[lane]]);

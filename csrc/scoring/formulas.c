@@ -82,12 +82,25 @@ int64_t formula_finish(workbench *bench, int64_t fit, double configurations, int
     return fit > scorer->lowest ? fit : scorer->lowest;
 }
 
+family_terms formula_terms(workbench *bench, const partition *parents, double configurations,
+                           int arity) {
+    family_terms terms = {.arity = arity};
+    terms.parents_sum = cells_sum(parents, formula_parent_curve(bench, configurations, arity));
+    terms.arities_term = formula_finish(bench, 0, configurations, arity);
+    terms.family = formula_family_curve(bench, configurations, arity);
+    return terms;
+}
+
+int64_t formula_complete(const pyeda_scorer *scorer, const partition *parents, family_terms terms,
+                         int lane) {
+    int64_t fit = cells_joint_sum(scorer, parents, lane, terms.family) - terms.parents_sum;
+    int64_t score = fit + terms.arities_term;
+    return terms.arities_term > scorer->lowest && score > scorer->lowest ? score : scorer->lowest;
+}
+
 int64_t formula_score(workbench *bench, const partition *parents, double configurations, int lane) {
-    int arity = bench->scorer->arity[lane];
-    int64_t fit = cells_joint_sum(bench->scorer, parents, lane,
-                                  formula_family_curve(bench, configurations, arity));
-    fit -= cells_sum(parents, formula_parent_curve(bench, configurations, arity));
-    return formula_finish(bench, fit, configurations, arity);
+    family_terms terms = formula_terms(bench, parents, configurations, bench->scorer->arity[lane]);
+    return formula_complete(bench->scorer, parents, terms, lane);
 }
 
 bool formula_below_likelihood(pyeda_score score) {

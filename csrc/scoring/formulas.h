@@ -12,6 +12,17 @@ curve *formula_parent_curve(workbench *bench, double configurations, int arity);
 /* From the family's sum less the parents' sum. */
 int64_t formula_finish(workbench *bench, int64_t fit, double configurations, int arity);
 
+/* What all children of one arity share, given the parents. Valid as long as its curve. */
+typedef struct {
+    int arity;
+    curve *family;
+    int64_t parents_sum, arities_term;
+} family_terms;
+
+family_terms formula_terms(workbench *bench, const partition *parents, double configurations,
+                           int arity);
+int64_t formula_complete(const pyeda_scorer *scorer, const partition *parents, family_terms terms,
+                         int lane);
 int64_t formula_score(workbench *bench, const partition *parents, double configurations, int lane);
 
 /* No superset of the parents scores more than this. `least_entropy` is N H(child | all others). */

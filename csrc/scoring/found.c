@@ -2,25 +2,49 @@
 
 #include <string.h>
 
-uint64_t *found_add(found_sets *found, run_state *run, int child, int64_t score) {
-    size_t width = 2 + (size_t)found->words;
-    if (found->count == found->capacity) {
-        size_t capacity = 2 * found->capacity + 512, most = found->most_bytes / (8 * width);
-        capacity = capacity < most ? capacity : most;
-        uint64_t *entries =
-            capacity > found->count ? run_resize(run, found->entries, capacity, 8 * width) : NULL;
-        if (!entries)
-            return NULL;
-        found->entries = entries;
-        found->capacity = capacity;
-    }
-    uint64_t *entry = found->entries + width * found->count++;
+static uint64_t *append(found_sets *found, int child, int64_t score) {
+    uint64_t *entry = found->entries + (2 + (size_t)found->words) * found->count++;
     entry[0] = (uint64_t)child;
     entry[1] = (uint64_t)score;
     return memset(entry + 2, 0, 8 * (size_t)found->words);
 }
 
-bool found_gather(found_sets *found, int threads, run_state *run, pyeda_lists *lists) {
+/* False unless it frees enough room to be worth doing again. */
+static bool weed(found_sets *found, run_state *run) {
+    pyeda_lists lists = {.variables = found->variables};
+    size_t words = (size_t)found->words;
+    if (found_gather(found, 1, run, &lists) && !lists_tidy(&lists, found->margin, run)) {
+        found->count = 0;
+        for (int child = 0; child < lists.variables; child++)
+            for (int64_t at = lists.first[child]; at < lists.first[child + 1]; at++)
+                memcpy(append(found, child, lists.scores[at]), lists.sets + (size_t)at * words,
+                       8 * words);
+    }
+    run_free(run, lists.first);
+    run_free(run, lists.scores);
+    run_free(run, lists.sets);
+    return found->count < found->capacity - found->capacity / 8;
+}
+
+static bool make_room(found_sets *found, run_state *run) {
+    size_t bytes = 8 * (2 + (size_t)found->words);
+    size_t capacity = 2 * found->capacity + 512, most = found->most_bytes / bytes;
+    capacity = capacity < most ? capacity : most;
+    uint64_t *entries =
+        capacity > found->count ? run_resize(run, found->entries, capacity, bytes) : NULL;
+    if (!entries)
+        return found->count && weed(found, run);
+    found->entries = entries;
+    found->capacity = capacity;
+    return true;
+}
+
+uint64_t *found_add(found_sets *found, run_state *run, int child, int64_t score) {
+    return found->count < found->capacity || make_room(found, run) ? append(found, child, score)
+                                                                   : NULL;
+}
+
+bool found_gather(const found_sets *found, int threads, run_state *run, pyeda_lists *lists) {
     size_t words = (size_t)found->words, width = 2 + words, total = 0;
     for (int thread = 0; thread < threads; thread++)
         total += found[thread].count;
@@ -42,8 +66,6 @@ bool found_gather(found_sets *found, int threads, run_state *run, pyeda_lists *l
             lists->scores[place] = (int64_t)entry[1];
             memcpy(lists->sets + place * words, entry + 2, 8 * words);
         }
-        run_free(run, found[thread].entries);
-        found[thread].entries = NULL;
     }
     return true;
 }

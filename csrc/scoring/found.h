@@ -4,15 +4,17 @@
 #include "core/run.h"
 
 typedef struct {
-    int words;
+    int variables, words;
+    int64_t margin;
     size_t count, capacity, most_bytes;
     uint64_t *entries; /* each a child, a score and a set */
 } found_sets;
 
-/* Returns the entry's set, zeroed, for the caller to fill; NULL without memory. */
+/* When full, it first drops the entries that others beat.
+ * Returns the entry's set, zeroed, for the caller to fill; NULL without memory. */
 uint64_t *found_add(found_sets *found, run_state *run, int child, int64_t score);
 
-/* Moves all threads' entries into lists, by child. */
-bool found_gather(found_sets *found, int threads, run_state *run, pyeda_lists *lists);
+/* Copies all threads' entries into lists, by child. */
+bool found_gather(const found_sets *found, int threads, run_state *run, pyeda_lists *lists);
 
 pyeda_status lists_tidy(pyeda_lists *lists, int64_t margin, run_state *run);

@@ -216,8 +216,10 @@ static bool job_allocate(listing_job *job) {
     /* The rest of the memory is for notes, and later for gathering and sorting these. */
     size_t most_bytes = run_memory_left(run) / 6 / threads;
     for (size_t thread = 0; thread < threads; thread++)
-        job->found[thread] =
-            (found_sets){.words = set_words((int)variables), .most_bytes = most_bytes};
+        job->found[thread] = (found_sets){.variables = (int)variables,
+                                          .margin = job->options->margin,
+                                          .words = set_words((int)variables),
+                                          .most_bytes = most_bytes};
     return true;
 }
 

@@ -112,19 +112,38 @@ bool planes_split(const pyeda_scorer *scorer, run_state *run, const partition *p
     return true;
 }
 
-int64_t planes_joint_sum(const pyeda_scorer *scorer, const partition *self, int lane,
-                         curve *values) {
-    const plane_layout *layout = &scorer->layout;
+/* Inlined with a constant number of states, the inner loops unroll. */
+static inline __attribute__((always_inline)) int64_t sum_over_states(const plane_layout *layout,
+                                                                     const partition *self,
+                                                                     int lane, int states,
+                                                                     curve *values) {
     const int32_t *totals = self->totals + layout->word_of[lane];
-    int width = layout->width, end = (scorer->arity[lane] - 1) * width;
+    size_t width = (size_t)layout->width, stride = (size_t)layout->planes * width;
     int64_t sum = 0;
-    for (int at = 0; at < self->count; at++, totals += layout->planes * width) {
-        int64_t rest = self->cells[at].size;
-        for (int word = 0; word < end; word += width) {
-            sum += curve_at(values, totals[word]);
-            rest -= totals[word];
+    for (const cell *next = self->cells, *end = next + self->count; next < end; next++) {
+        int64_t rest = next->size;
+        bool ready = curve_covers(values, rest);
+        for (int state = 0; state < states - 1; state++) {
+            int32_t count = totals[(size_t)state * width];
+            sum += ready ? curve_ready_at(values, count) : curve_at(values, count);
+            rest -= count;
         }
-        sum += curve_at(values, rest);
+        sum += ready ? curve_ready_at(values, rest) : curve_at(values, rest);
+        totals += stride;
     }
     return sum;
+}
+
+int64_t planes_joint_sum(const pyeda_scorer *scorer, const partition *self, int lane,
+                         curve *values) {
+    switch (scorer->arity[lane]) {
+    case 2:
+        return sum_over_states(&scorer->layout, self, lane, 2, values);
+    case 3:
+        return sum_over_states(&scorer->layout, self, lane, 3, values);
+    case 4:
+        return sum_over_states(&scorer->layout, self, lane, 4, values);
+    default:
+        return sum_over_states(&scorer->layout, self, lane, scorer->arity[lane], values);
+    }
 }

@@ -173,7 +173,7 @@ static void examine_singles(walker *first) {
 void walk_run(walk *self, found_sets *found, int threads) {
     run_state *run = self->run;
     self->memo.run = run;
-    self->memo.budget = (size_t)fmin((double)run_memory_left(run) / 2, 0x1p32);
+    self->memo.budget = (size_t)fmin((double)run_memory_left(run) / 3, 0x1p32);
     float *constants = run_zeroed(run, 4 * (size_t)self->scorer->lanes, sizeof(float));
     walker *walkers = run_zeroed(run, (size_t)threads, sizeof *walkers);
     if (constants && walkers && walker_open(walkers, self, found)) {

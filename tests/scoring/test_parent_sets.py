@@ -136,3 +136,19 @@ def test_an_exception_while_polling_stops_the_listing_and_is_kept():
     assert lists.unscored is not None
     with pytest.raises(KeyboardInterrupt):
         control.raise_pending()
+
+
+@pytest.mark.parametrize("score", ["bic", "aic", "hqc"])
+@pytest.mark.parametrize("threads", [1, 3])
+def test_many_rows_of_few_variables(score, threads):
+    """These are summed from one contingency table."""
+    codes, arities = random_table(np.random.default_rng(8), 13, 60_000, 2)
+    scorer = scorer_for(codes, arities, score)
+    required = np.zeros((13, 13), bool)
+    required[4, 7] = True
+    found = entries(scorer.parent_sets(Constraints(pack_sets(required), None, 6), Control(threads)))
+    for child in (0, 4):
+        expected = all_scores(
+            scorer, arities, child, np.flatnonzero(required[child]).tolist(), (), 6
+        )
+        assert found[child] == undominated(expected)
