@@ -9,6 +9,12 @@ typedef struct {
     int32_t column, id;
 } entry;
 
+/* A cell as it stands in the text, with its quotes, its blanks and the byte that ends it. */
+typedef struct {
+    uint64_t words[2];
+    int32_t column, id;
+} raw_cell;
+
 /* The values of all columns, in the order in which they appeared. */
 typedef struct {
     entry *entries;
@@ -18,6 +24,9 @@ typedef struct {
     /* [256 * column + byte]: the id + 1 of a cell that is just this byte, or 0. Most tables are
      * made of such cells, and they need neither scanning nor hashing. */
     uint8_t *single;
+    /* Short cells that were seen before, by their hash. The same bytes need no second scan. */
+    raw_cell *recent;
+    int recent_bits;
 } dictionary;
 
 enum { FIRST_BITS = 8, SLOTS_PER_ENTRY = 4 };
@@ -112,6 +121,48 @@ static __attribute__((noinline)) pyeda_row_status take_cell(scanner *scan, dicti
     return last && end == CELL_MORE ? take_padding(scan, tokens) : PYEDA_ROW_OK;
 }
 
+/* Reads up to and including the first `stop` within 16 bytes. Lengths vary at random, so this has
+ * no branch on them. Returns the length, or 17 if there is no `stop`. */
+static inline int read_raw(const uint8_t *at, const uint8_t *end, uint8_t stop, raw_cell *raw) {
+    uint64_t low = load_word(at, end), high = end - at > 8 ? load_word(at + 8, end) : 0;
+    uint64_t low_stops = mark_bytes(low, stop), high_stops = mark_bytes(high, stop);
+    uint64_t goes_on = -(uint64_t)!low_stops, top = UINT64_C(1) << 63;
+    raw->words[0] = low & (low_stops ^ (low_stops - 1));
+    raw->words[1] = high & (high_stops ^ (high_stops - 1)) & goes_on;
+    int further = (__builtin_ctzll(high_stops | top) >> 3) + 1 + !high_stops;
+    return (__builtin_ctzll(low_stops | top) >> 3) + 1 + (further & (int)goes_on);
+}
+
+static inline raw_cell *recent_slot(const dictionary *known, const raw_cell *raw) {
+    uint64_t mixed = (raw->words[0] + 3 * raw->words[1]) ^ (uint64_t)raw->column * MULTIPLIER;
+    return known->recent + ((mixed ^ mixed >> 32) * MULTIPLIER >> (64 - known->recent_bits));
+}
+
+/* The cell at `*at`, from memory if it can be. After the row's last, `scan` is up to date. */
+static inline __attribute__((always_inline)) pyeda_row_status
+take_word(const uint8_t **at, scanner *scan, dictionary *known, const pyeda_tokens *tokens,
+          int32_t column, int32_t *id) {
+    bool last = column == tokens->columns - 1;
+    raw_cell raw = {.column = column};
+    int length = read_raw(*at, scan->end, last ? '\n' : scan->separator, &raw);
+    raw_cell *slot = recent_slot(known, &raw);
+    if (slot->words[0] == raw.words[0] && slot->words[1] == raw.words[1] &&
+        slot->column == column) {
+        *id = slot->id;
+        scan->at = *at += length;
+        scan->line += last;
+        return PYEDA_ROW_OK;
+    }
+    int32_t next_line = scan->line + last, found = 0;
+    scan->at = *at;
+    pyeda_row_status status = take_cell(scan, known, tokens, column, &found);
+    *id = raw.id = found;
+    if (length <= 16 && scan->at - *at == length && scan->line == next_line)
+        *slot = raw;
+    *at = scan->at;
+    return status;
+}
+
 static inline __attribute__((always_inline)) pyeda_row_status
 take_row(scanner *scan, dictionary *known, const pyeda_tokens *tokens, int id_size) {
     const uint8_t *at = scan->at, *single = known->single, separator = scan->separator;
@@ -126,13 +177,9 @@ take_row(scanner *scan, dictionary *known, const pyeda_tokens *tokens, int id_si
             scan->at = at + 1;
             pass_line_end(scan);
         } else {
-            int32_t found = 0;
-            scan->at = at;
-            pyeda_row_status status = take_cell(scan, known, tokens, column, &found);
+            pyeda_row_status status = take_word(&at, scan, known, tokens, column, &id);
             if (status != PYEDA_ROW_OK)
                 return status;
-            at = scan->at;
-            id = found;
         }
         memcpy(output, &id, (size_t)id_size);
     }
@@ -142,8 +189,10 @@ take_row(scanner *scan, dictionary *known, const pyeda_tokens *tokens, int id_si
 static pyeda_row_status take_rows(const pyeda_text *text, dictionary *known, pyeda_tokens *tokens) {
     scanner scan = scanner_start(text);
     for (;; tokens->rows++) {
-        bool plain_start = scan.at<scan.end && * scan.at> '#' && *scan.at != scan.separator;
-        bool more = plain_start || data_find_row(&scan, text->comments);
+        /* Blanks, line ends, quotes and the comment mark all come before '$'. */
+        uint8_t first = scan.at == scan.end ? 0 : *scan.at;
+        bool more =
+            (first >= '$' && first != scan.separator) || data_find_row(&scan, text->comments);
         tokens->stop = (int32_t)(scan.at - text->bytes);
         tokens->stop_line = scan.line;
         if (!more)
@@ -190,17 +239,20 @@ static bool export_values(const dictionary *known, pyeda_tokens *tokens) {
 pyeda_row_status pyeda_tokenize(const pyeda_text *text, pyeda_tokens *tokens) {
     dictionary known = {.value_counts = tokens->value_counts,
                         .single = calloc((size_t)tokens->columns, 256)};
+    known.recent_bits = text->end - text->start < 1 << 16 ? 7 : 13;
+    known.recent = calloc((size_t)1 << known.recent_bits, sizeof *known.recent);
     memset(tokens->value_counts, 0, (size_t)tokens->columns * sizeof *tokens->value_counts);
     tokens->rows = 0;
     tokens->values = NULL;
     pyeda_row_status status = PYEDA_ROW_NO_MEMORY;
-    if (known.single && resize(&known, FIRST_BITS))
+    if (known.single && known.recent && resize(&known, FIRST_BITS))
         status = take_rows(text, &known, tokens);
     if (status < PYEDA_ROW_TOO_VARIED && !export_values(&known, tokens))
         status = PYEDA_ROW_NO_MEMORY;
     free(known.entries);
     free(known.slots);
     free(known.single);
+    free(known.recent);
     return status;
 }
 

@@ -93,7 +93,9 @@ def number_patterns(column: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
         ffi.from_buffer("int16_t[]", ids),
         pointer(first_rows),
     )
-    return None if count < 0 else (ids, first_rows[:count])
+    if count < 0:
+        return None
+    return ids.astype(np.int8) if count < 128 else ids, first_rows[:count]
 
 
 def recode(ids: np.ndarray, lookup: bytes, codes: np.ndarray) -> int:

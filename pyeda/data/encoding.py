@@ -3,9 +3,9 @@
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -21,8 +21,6 @@ from pyeda.data.matching import (
     name_by_position,
 )
 from pyeda.data.numbers import binned, check_bins, checked_weights, column_weights
-from pyeda.data.reading import read_blocks, read_columns
-from pyeda.data.source import FilePath, shown_name
 from pyeda.data.states import FEW_STATES, looks_measured, own_meaning
 from pyeda.data.table import MAX_STATES, MISSING, Data, Table
 
@@ -65,33 +63,6 @@ def encode(
     return _settle_missing(table, missing, extend=True) if incomplete else table
 
 
-class Chunk(NamedTuple):
-    table: Table
-    first_row: int  # among the cases, from 1
-    lines: np.ndarray  # each row's line in the file
-
-
-def read_chunks(path: FilePath, declared: Domains) -> Iterator[Chunk]:
-    """The cases of a file, or of standard input for "-", as they come and in constant memory.
-
-    All rows above a bad one are delivered before the ValueError that describes it.
-    """
-    first_row, places = 1, None
-    for columns, lines in read_blocks(path, declared):
-        places = places or match_names([column.name for column in columns], declared)
-        matched = [None if place is None else columns[place] for place in places]
-        table, unknown = match_states(matched, declared, len(lines))
-        if unknown is not None:
-            row = unknown.row
-            if row:
-                yield Chunk(table.take(slice(row)), first_row, lines[:row])
-            place = f"row {first_row + row} (line {lines[row]})"
-            message = f"{shown_name(path)}: {place}, {unknown.description}"
-            raise UnknownStateError(message, first_row - 1 + row)
-        yield Chunk(table, first_row, lines)
-        first_row += len(lines)
-
-
 def _ready_table(data: Data, declared: Domains | None, missing: str) -> Table | None:
     """The result, where it takes next to no work."""
     if isinstance(data, Table):
@@ -110,6 +81,8 @@ def _columns(data: Data, declared: Domains | None) -> list[Column]:
     if isinstance(data, Table):
         return table_columns(data)
     if isinstance(data, str | os.PathLike):
+        from pyeda.data.reading import read_columns
+
         return read_columns(data, declared)
     if "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame):
         return frame_columns(data)

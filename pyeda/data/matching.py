@@ -1,5 +1,6 @@
 """Columns against variables and states that are declared elsewhere, as by a network."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -44,8 +45,9 @@ def match_names(names: Sequence[Label], declared: Domains) -> list[int | None]:
             if place not in taken:
                 spare.setdefault(loose_name(name), []).append(place)
         wanted = [loose_name(name) for name in declared]
+        rivals = Counter(wanted)
         for variable, name in enumerate(wanted):
-            if places[variable] is None and len(spare.get(name, ())) == 1 == wanted.count(name):
+            if places[variable] is None and len(spare.get(name, ())) == 1 == rivals[name]:
                 places[variable] = spare[name][0]
     if all(place is None for place in places):
         raise ValueError(

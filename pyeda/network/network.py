@@ -12,8 +12,6 @@ import numpy as np
 from pyeda._native.network import NativeNetwork, normalize_tables, weighted_log_sum
 from pyeda.data import Data, Label, Table, encode
 from pyeda.data.labels import listing, quoted
-from pyeda.data.source import FilePath
-from pyeda.network.equivalence import undecided_arcs
 from pyeda.network.layout import Layout
 
 if TYPE_CHECKING:
@@ -21,6 +19,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
     from numpy.typing import ArrayLike
+
+    from pyeda.data.source import FilePath
 
 Seed: TypeAlias = "int | np.random.Generator | np.random.SeedSequence | None"
 Arc: TypeAlias = tuple[Label, Label]
@@ -112,6 +112,8 @@ class Network:
     @property
     def undecided_arcs(self) -> list[Arc]:
         """The arcs that some equivalent network reverses: data cannot decide their direction."""
+        from pyeda.network.equivalence import undecided_arcs
+
         names = self.layout.names
         children, parents = undecided_arcs(self).nonzero()
         return [

@@ -34,7 +34,9 @@ def test_the_tokenizer_agrees_with_the_csv_module(data, width, separator, line_e
     tokens = Text(content, 0, len(content), separator).tokenize(width, width)
     values = tokens.values.decode().split("\0")
     starts = np.cumsum([0, *tokens.value_counts[:-1]])
+    before = np.cumsum([0, *(len(line.encode().splitlines()) for line in lines)])
     assert tokens.status == ROW_OK
+    assert tokens.lines.tolist() == [before[at] for at, row in enumerate(rows) if any(row)]
     assert [[values[at] for at in row] for row in tokens.ids.T + starts] == list(filter(any, rows))
 
 
