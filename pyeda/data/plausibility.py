@@ -10,7 +10,7 @@ from pyeda.data.header import Header
 from pyeda.data.labels import as_number, is_missing, listing, quoted
 
 _TOTALS = frozenset({"total", "totals", "grand total", "sum"})
-_SURE, _SUSPECT = 1e-3, 0.05
+_SURE, _SUSPECT = 0.005, 0.05  # chances that a case would be so unlike the others
 
 
 def check_rows(columns: list[Column], header: Header, first_line: int, last_line: int) -> None:
@@ -63,10 +63,15 @@ def _check_first_row(columns: list[Column], header: Header, line: int) -> None:
         "a title, or a row of units; keep one header, with only cases below it"
     )
     set_apart = line > header.line + 1
-    if (chance < _SURE and len(columns) > 1) or (set_apart and chance < 1):
+    sure = chance < (_SUSPECT if any(map(_one_word_among_numbers, columns)) else _SURE)
+    if (sure and len(columns) > 1) or (set_apart and chance < 1):
         raise ValueError(message)
     if chance < _SUSPECT:
         warnings.warn(message, stacklevel=1)
+
+
+def _one_word_among_numbers(column: Column) -> bool:
+    return len(column.values) > 1 == sum(as_number(value) is None for value in column.values)
 
 
 def _check_last_row(column: Column, line: int) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from pyeda._native.network import NativeNetwork, normalize_tables, weighted_log_sum
 from pyeda.data import Data, Label, Table, encode
 from pyeda.data.labels import listing, quoted
-from pyeda.network.layout import Layout
+from pyeda.network.layout import ROUNDING, Layout
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -83,6 +83,8 @@ class Network:
         cells = np.array(probabilities, np.float64)
         if cells.shape != self.probabilities.shape:
             raise ValueError(f"expected {len(self.probabilities)} probabilities in one flat array")
+        if not (cells.min() >= 0 and cells.max() <= 1 + ROUNDING):
+            raise ValueError("the array holds a value that is no probability")
         return Network(self.layout, cells)
 
     def uniform(self) -> Network:

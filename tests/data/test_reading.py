@@ -120,6 +120,7 @@ def test_windows_1252_is_read_and_said(saved):
         ("sun,hot\nrain,hot\nsun,cold\n", "header seems to be missing"),
         ("a,b\nx,y\nu,v\na,b\nx,y\n", "repeated"),
         ("Survey,spring\na,b\n" + "0,1\n1,0\n" * 30, r"line 2 \('a', 'b'\)"),
+        ("Date,today\na,b\n" + "0,1\n1,0\n" * 2, r"line 2 \('a', 'b'\)"),
         ("Survey\n\nkind\nx\ny\nx\n", r"line 3 \('kind'\)"),
         ("a,b\nx,1\nx,2\nTotal,3\n", "line 4 .* totals"),
         ("a b\n2 2\n" + "0 1\n1 0\n" * 9, "numbers of states"),

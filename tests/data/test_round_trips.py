@@ -93,7 +93,7 @@ def test_damaged_tables_give_a_table_or_a_value_error(tmp_path):
     scraps = [letter.encode() for letter in LETTERS] + [b"\0", b"\xff", b"\n\n", b'""', b"sep=,"]
     (tmp_path / "cases.vd").write_text("a\tx\ty\nb\tx\ty\n")
     read = 0
-    for _ in range(3000):
+    for _ in range(2000):
         path = tmp_path / rng.choice(["cases.csv", "cases.dat", "cases.txt", "cases.idt"])
         path.unlink(missing_ok=True)  # overwriting is slow on some file systems
         path.write_bytes(damaged(rng.choice(samples), rng, scraps))

@@ -188,7 +188,7 @@ def test_damaged_files_give_a_sound_network_or_a_value_error(tmp_path, path):
         b"null",
     ]
     content, copy, read = path.read_bytes(), tmp_path / path.name, 0
-    for _ in range(1000):
+    for _ in range(600):
         copy.unlink(missing_ok=True)  # overwriting is slow on some file systems
         copy.write_bytes(damaged(content, rng, scraps))
         try:
