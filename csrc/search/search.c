@@ -38,7 +38,7 @@ static bool sets_are_sound(const pyeda_lists *lists) {
 }
 
 static bool start_part(dispatcher *self, piece *made, const pyeda_lists *lists, int64_t *choice) {
-    made->solver = (part_solver){.work = FIRST_TURN_WORK};
+    made->solver = (part_solver){0};
     search_part *part = &made->solver.part;
     *part = (search_part){
         .run = &self->run, .lists = *lists, .words = set_words(lists->variables), .choice = choice};

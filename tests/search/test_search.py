@@ -8,7 +8,7 @@ from pyeda._native.scoring import COMPLETE, ParentSets, unpack_sets
 from pyeda._native.search import ENGINES, search
 from tests.search.lists import all_networks, check_network, make_lists, optimum, random_lists
 
-PROVING = [{"engine": "auto"}, {"engine": "order"}, {"engine": "cluster"}, {"prune": False}]
+PROVING = [{"engine": "auto"}, {"engine": "order"}, {"prune": False}, {"engine": "cluster"}]
 
 
 def check_every_engine(lists, best):
@@ -54,7 +54,7 @@ def test_pruning_keeps_the_optimum():
             assert solution.score == solution.bound == best
 
 
-@pytest.mark.parametrize("variables", [63, 64])
+@pytest.mark.parametrize("variables", [63, 64, 65, 130])
 def test_a_ring_loses_its_cheapest_arc(variables):
     gains = np.random.default_rng(variables).permutation(variables) + 5
     lists = make_lists([{((v + 1) % variables,): int(gain), (): 0} for v, gain in enumerate(gains)])

@@ -76,11 +76,12 @@ static pyeda_status solve(search_part *part, subset_table *table) {
     return PYEDA_OK;
 }
 
-static pyeda_status solve_through_file(search_part *part, subset_table *table, const char *folder) {
+static pyeda_status solve_through_file(search_part *part, subset_table *table, const char *folder,
+                                       bool insist) {
     spill_file file;
     pyeda_status status = spill_open(&file, folder, &table->projected.lists, table->slab_bits);
     if (status != PYEDA_OK)
-        return status;
+        return status == PYEDA_DISK_FULL && !insist ? PYEDA_OVER_MEMORY : status;
     table->file = &file;
     /* If a slab is damaged during the run, another pass keeps the sound ones and recomputes it. */
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++, file.resumed = true)
@@ -91,7 +92,7 @@ static pyeda_status solve_through_file(search_part *part, subset_table *table, c
     return status;
 }
 
-pyeda_status order_search_densely(search_part *part, const char *folder) {
+pyeda_status order_search_densely(search_part *part, const char *folder, bool insist) {
     int variables = part->lists.variables;
     if (variables > MOST_TABLE_VARIABLES)
         return PYEDA_OVER_MEMORY;
@@ -100,7 +101,7 @@ pyeda_status order_search_densely(search_part *part, const char *folder) {
     if (table_prepare(&table, part->run, &part->lists, first_variables(variables)) &&
         table_open_window(&table, table.slab_bits))
         status = table.window_bits == variables ? solve(part, &table)
-                                                : solve_through_file(part, &table, folder);
+                                                : solve_through_file(part, &table, folder, insist);
     table_free(&table);
     return status;
 }

@@ -4,6 +4,9 @@
 #include "search/order/table.h"
 
 enum { MOST_GROUP = 26, FEWEST_GROUP = 6 };
+static const int64_t PATTERN_PERCENT = 50;
+static const int64_t NODE_WORK = 4;
+static const int64_t SCOUT_SHARE = 16;
 
 void order_best_network(search_part *part, const int32_t *ordering) {
     const pyeda_lists *lists = &part->lists;
@@ -35,13 +38,12 @@ pyeda_status order_search(search_part *part, int64_t work) {
     int variables = part->lists.variables;
     order_graph graph;
     pyeda_status status = PYEDA_OVER_MEMORY;
-    int size = group_size(part, work * 0.5);
+    int size = group_size(part, work * PATTERN_PERCENT / 100);
     if (graph_make(part->run, &part->lists, &graph))
         status = patterns_make(part->run, &part->lists, size, &graph.patterns);
-    int64_t width = 1 + work * 1 / (4 * variables * variables), nodes = 0;
-    int64_t narrow = 1 + width / 16;
+    int64_t width = 1 + work / (NODE_WORK * variables * variables), nodes = 0;
     if (status == PYEDA_OK)
-        status = order_best_sinks(part, &graph, narrow, &nodes);
+        status = order_best_sinks(part, &graph, 1 + width / SCOUT_SHARE, &nodes);
     if (status == PYEDA_OK)
         status = order_best_sinks(part, &graph, width, &nodes);
     graph_free(part->run, &graph);

@@ -14,8 +14,9 @@ enum { MOST_ORDER_VARIABLES = 64 };
 /* One turn of the pruned search. Nothing is kept from turn to turn but what the part holds. */
 pyeda_status order_search(search_part *part, int64_t work);
 
-/* Visits every subset, through a file in `folder` (NULL: a temporary one) if memory is short. */
-pyeda_status order_search_densely(search_part *part, const char *folder);
+/* Visits every subset, through a file in `folder` (NULL: a temporary one) if memory is short.
+ * Unless told to `insist`, it counts a disk too small to begin on as a lack of memory. */
+pyeda_status order_search_densely(search_part *part, const char *folder, bool insist);
 int64_t order_dense_work(const search_part *part);
 
 /* Step 5: offers the part the best network in which parents come before their children. */
