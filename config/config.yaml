@@ -35,6 +35,33 @@ ebna:
     figure9: {function: f3deceptive, n: 15, population: 256}
 
 # ---- Online parameter learning ----
+online:
+  paper:  # Table 1 and Figure 3
+    repeats: 200
+    rates: [0.01, 0.05, 0.3]
+    sizes: [200, 500, 750, 1000]
+  classifier: {repeats: 40, cases: 1000, shares: [0, 0.2, 0.4, 0.6, 0.8, 1]}
+  rules:  # as `pyeda update --rule` takes them, so FILE.py:CLASS too
+    repeats: 100
+    rules: &online_rules
+      - voting:rate=0.01
+      - voting:rate=0.05
+      - voting:rate=0.3
+      - decaying
+      - adaptive
+      - counting
+      - counting:forgetting=0.01
+      - batch
+    sizes: [30, 100, 300, 1000, 3000, 10000]
+  starts:
+    repeats: 60
+    rules: ["voting:rate=0.01", "voting:rate=0.05", counting]
+    sizes: [10, 30, 100, 300, 1000, 3000, 10000]
+    expert_cases: 100
+  missing: {repeats: 30, rules: *online_rules, cases: 1000, shares: [0, 0.1, 0.2, 0.3, 0.4]}
+  bias: {repeats: 24, rate: 0.005, cases: 2500}  # the two forms of Voting EM, on A -> B
+  intervals: {repeats: 30, sizes: [10, 30, 100, 300, 1000, 3000, 10000], shares: [0, 0.05, 0.2, 0.4]}
+  drift: {repeats: 30, rules: *online_rules, periods: 20, period_cases: 250}
 
 # ---- Structure learners compared ----
 

@@ -12,6 +12,15 @@ ebna:
   networks: {runs: 4}
 
 # ---- Online parameter learning ----
+online:
+  paper: {repeats: 5}
+  classifier: {repeats: 3}
+  rules: {repeats: 4, sizes: [100, 1000]}
+  starts: {repeats: 3, sizes: [30, 1000]}
+  missing: {repeats: 3, cases: 200, shares: [0, 0.4]}
+  bias: {repeats: 3, cases: 1000}
+  intervals: {repeats: 3, sizes: [100, 1000]}
+  drift: {repeats: 3, periods: 4}
 
 # ---- Structure learners compared ----
 

@@ -1,0 +1,91 @@
+"""The paper's three figures."""
+
+import itertools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from pyeda.network import draw_graph
+from pyeda.study import plots
+from pyeda.study.flow.job import Job
+from pyeda.study.online import paper, results
+from pyeda.study.statistics import summarise
+
+_PLACES = {"O": (2.6, 2), "G": (0.7, 2), "P": (2.3, 1.1), "GI": (-0.4, 0)}
+_PLACES |= {"E": (0.7, 0), "IL": (1.7, 0), "DP": (2.7, 0)}
+
+
+def bands(
+    axes: Axes, summary: pd.DataFrame, x: str, by: str, label: Callable[[Any], str] = str
+) -> None:
+    """A line in its band for each value of `by`."""
+    for index, (name, own) in enumerate(summary.groupby(by, sort=False)):
+        spacing = max(len(own) // 10, 1)
+        line = own[x], own["mean"], own["low"], own["high"]
+        plots.band(axes, *line, index=index, label=label(name), markevery=spacing)
+
+
+def figure1(job: Job) -> None:
+    summary = summarise(results.read_runs(job.input[0]), ["classifier", "missing"], "accuracy")
+    attributes = [name for name in paper.MEANINGS if name != "P"]
+    places = {name: (at, 0.0) for at, name in enumerate(attributes)} | {"P": (2.5, 2.2)}
+    with plots.figure(job.output.png, summary, plots.PAGE, 2.4) as figure:
+        graph, accuracy = figure.subplots(1, 2)
+        draw_graph(list(places), [("P", name) for name in attributes], graph, places)
+        graph.set_title("(a) The class and its attributes")
+        bands(accuracy, summary, "missing", "classifier")
+        accuracy.set(xlabel="attributes missing", ylabel="cases labelled rightly")
+        accuracy.xaxis.set_major_formatter("{x:.0%}")
+        accuracy.yaxis.set_major_formatter("{x:.0%}")
+        accuracy.locator_params("y", steps=[1, 2, 5, 10])
+        accuracy.set_title("(b) Diagnosing periodontitis")
+        accuracy.legend()
+
+
+def figure2(job: Job) -> None:
+    network = paper.periodontology()
+    rows = []
+    for name, meaning in paper.MEANINGS.items():
+        parents = network.parents(name)
+        for states in itertools.product(*map(network.states, parents)):
+            given = dict(zip(parents, states, strict=True))
+            text = "; ".join(f"{parent}={state}" for parent, state in given.items())
+            rows.append((name, meaning, text, network.probability(name, "yes", given)))
+    numbers = pd.DataFrame(rows, columns=["variable", "meaning", "given", "probability_of_yes"])
+    with plots.figure(job.output.png, numbers, 5.4, 2.3) as figure:
+        graph, key = figure.subplots(1, 2, width_ratios=[3, 2])
+        draw_graph(network.variables, network.arcs, graph, _PLACES)  # type: ignore[arg-type]
+        key.set_axis_off()
+        for at, (name, meaning) in enumerate(paper.MEANINGS.items()):
+            key.text(0.08, 0.85 - 0.12 * at, name, weight="bold", ha="right")
+            key.text(0.13, 0.85 - 0.12 * at, meaning)
+    network.write(job.output.network)
+
+
+def figure3(job: Job) -> None:
+    runs, table = results.paper_runs(job.input[0]), results.beside_the_paper(job.input[0])
+    protocol = results.convergence(runs, "algorithm")
+    numbers = protocol.summary.merge(protocol.trends[["algorithm", "intercept", "slope"]])
+    fitted = np.exp(numbers.pop("intercept") + numbers.pop("slope") * np.log(numbers["cases"]))
+    numbers = numbers.assign(regression=fitted, per_row=table["per_row"])
+    numbers = numbers.assign(published=table["published"], unit=results.UNIT)
+    with plots.figure(job.output.png, numbers, plots.PAGE, 3.0) as figure:
+        base, truth, rows = figure.subplots(1, 3, sharex=True)
+        bands(base, numbers, "cases", "algorithm")
+        figure.legend(*base.get_legend_handles_labels(), loc="outside lower center", ncols=6)
+        bands(truth, summarise(runs, ["algorithm", "cases"], "from_truth"), "cases", "algorithm")
+        bands(rows, summarise(runs, ["algorithm", "cases"], "per_row"), "cases", "algorithm")
+        for index, (_, own) in enumerate(numbers.groupby("algorithm", sort=False)):
+            style = plots.series_style(index) | {"linestyle": "none", "markerfacecolor": "none"}
+            base.plot(own["cases"], own["regression"], color=style["color"], linewidth=0.4)
+            rows.plot(own["cases"], own["published"], markersize=6, **style)
+        base.set(title="(a) Δ, from the base", ylabel=results.UNIT)
+        truth.set(title="(b) From the true network")
+        rows.set(title="(c) Per-row sum; ○ published")
+        truth.sharey(base)
+        for axes in (base, truth, rows):
+            axes.set(yscale="log", xlabel="cases")
+        truth.autoscale()

@@ -1,0 +1,110 @@
+"""Figures for the paper's future work, and for its sample complexity."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from pyeda.study import plots
+from pyeda.study.flow.job import Job
+from pyeda.study.online import paper
+from pyeda.study.online.figures import bands
+from pyeda.study.online.results import UNIT, read_runs, rule_label
+from pyeda.study.statistics import summarise
+
+_MEASURES = {"divergence": "Δ, from the base", "from_truth": "From the true network"}
+
+
+def figures(job: Job) -> None:
+    for draw in (rules, starts, missing, intervals, drift):
+        draw(read_runs(job.input[draw.__name__]), job.output[draw.__name__][0])
+    sample_complexity(read_runs(job.input.rules), job.output.sample_complexity[0])
+
+
+def _long(runs: pd.DataFrame, by: list[str], values: list[str]) -> pd.DataFrame:
+    melted = runs.melt(by, values, var_name="measure")
+    return summarise(melted, ["measure", *by], "value")
+
+
+def _panels(figure: Figure, summary: pd.DataFrame, by: str) -> list[tuple[str, Axes, pd.DataFrame]]:
+    groups = list(summary.groupby(by, sort=False))
+    row = figure.subplots(1, len(groups), sharey=True, squeeze=False)[0]
+    row[0].set(yscale="log", ylabel=UNIT)
+    return [(str(name), axes, own) for axes, (name, own) in zip(row, groups, strict=True)]
+
+
+def _legend(figure: Figure) -> None:
+    handles, labels = figure.axes[0].get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside lower center", ncols=4, handlelength=3)
+
+
+def rules(runs: pd.DataFrame, path: str) -> None:
+    summary = _long(runs, ["rule", "cases"], list(_MEASURES))
+    with plots.figure(path, summary, plots.PAGE, 3.3) as figure:
+        for measure, axes, own in _panels(figure, summary, "measure"):
+            bands(axes, own, "cases", "rule", rule_label)
+            axes.set(title=_MEASURES[measure], xlabel="cases", xscale="log")
+        _legend(figure)
+
+
+def starts(runs: pd.DataFrame, path: str) -> None:
+    summary = summarise(runs, ["rule", "start", "cases"], "from_truth")
+    with plots.figure(path, summary, plots.PAGE, 2.7) as figure:
+        for rule, axes, own in _panels(figure, summary, "rule"):
+            bands(axes, own, "cases", "start", "{} start".format)
+            axes.set(title=rule_label(rule), xlabel="cases", xscale="log")
+        _legend(figure)
+
+
+def missing(runs: pd.DataFrame, path: str) -> None:
+    summary = _long(runs, ["rule", "missing"], list(_MEASURES))
+    with plots.figure(path, summary, plots.PAGE, 3.3) as figure:
+        for measure, axes, own in _panels(figure, summary, "measure"):
+            bands(axes, own, "missing", "rule", rule_label)
+            axes.set(title=_MEASURES[measure], xlabel="cells missing", xticks=own["missing"].unique())
+            axes.xaxis.set_major_formatter("{x:.0%}")
+        _legend(figure)
+
+
+def intervals(runs: pd.DataFrame, path: str) -> None:
+    summary = _long(runs, ["missing", "cases"], ["width", "covered"])
+    with plots.figure(path, summary, plots.PAGE, 2.7) as figure:
+        width, covered = figure.subplots(1, 2)
+        for axes, (_, own) in zip(figure.axes, summary.groupby("measure", sort=False), strict=True):
+            bands(axes, own, "cases", "missing", "{:.0%} missing".format)
+            axes.set(xlabel="cases", xscale="log")
+        width.set(title="Mean width of the intervals", yscale="log", ylabel="probability")
+        covered.set(title="Intervals that hold the true value", ylim=(0, 1.03))
+        covered.yaxis.set_major_formatter("{x:.0%}")
+        _legend(figure)
+
+
+def drift(runs: pd.DataFrame, path: str) -> None:
+    summary = summarise(runs, ["drift", "rule", "cases"], "from_truth")
+    with plots.figure(path, summary, plots.PAGE, 3.3) as figure:
+        for course, axes, own in _panels(figure, summary, "drift"):
+            bands(axes, own, "cases", "rule", rule_label)
+            axes.set(title=f"{course.capitalize()} change", xlabel="cases")
+        _legend(figure)
+
+
+def sample_complexity(runs: pd.DataFrame, path: str) -> None:
+    """The bound, beside the error that the study's best rule stays under as often as it asks."""
+    published = paper.SAMPLE_COMPLEXITY
+    failure, shape = published["failure"], (int(published["variables"]), int(published["parents"]))
+    errors = np.geomspace(0.01, 20, 34)
+    cases = [paper.sample_complexity(error, failure, *shape) for error in errors]
+    bound = pd.DataFrame({"source": "bound", "error": errors, "cases": cases})
+    last = runs[runs["cases"] == runs["cases"].max()]
+    best = str(last.groupby("rule", sort=False)["from_truth"].mean().round(9).idxmin())
+    seen = runs[runs["rule"] == best].groupby("cases")["from_truth"].quantile(1 - failure)
+    measured = pd.DataFrame({"source": best, "error": seen.to_numpy(), "cases": seen.index})
+    with plots.figure(path, pd.concat([bound, measured]), 4.4, 2.7) as figure:
+        axes = figure.subplots()
+        axes.loglog(errors, cases, label="the bound")
+        label = f"measured: {rule_label(best)}"
+        axes.loglog(measured["error"], measured["cases"], label=label, **plots.series_style(1))
+        axes.plot(published["error"], published["cases"], "k*", markersize=8, label="published")
+        axes.set(xlabel=f"error ε ({UNIT})", ylabel="cases needed")
+        axes.yaxis.set_major_formatter("{x:.0e}")
+        axes.legend()
