@@ -16,12 +16,13 @@ def chapter(job: Job, settings: dict[str, Any]) -> None:
     averages = protocol.summary.groupby("algorithm", sort=False)["moving_average"].last()
     trends = protocol.trends.drop(columns="intercept").assign(last=averages.to_numpy())
     headings = ["algorithm", "slope", "from", "to", "trend", "last moving average"]
+    ratios = table[["mean", "random_per_row"]].rdiv(table["published"], axis="index")
     published, truth = dict(paper.SAMPLE_COMPLEXITY), paper.periodontology()
     write_chapter(
         job.output[0],
         "Convergence of online parameter learning",
         [
-            *claims.paper_claims(ours),
+            *claims.paper_claims(ours, results.paper_runs(job.input.paper, "random")),
             *claims.rule_claims(runs["rules"]),
             *claims.start_claims(runs["starts"]),
             *claims.missing_claims(runs["missing"], runs["bias"]),
@@ -31,10 +32,7 @@ def chapter(job: Job, settings: dict[str, Any]) -> None:
         settings=settings,
         example=results.example1().set_index("unit")["divergence"],
         table1=results.table1_for_readers(table),
-        to_paper={
-            name: (table["published"] / table[name]).agg(["min", "median", "max"])
-            for name in ("mean", "per_row", "random_per_row")
-        },
+        to_paper=ratios.groupby(table["algorithm"]).agg(["min", "max"]).dropna().to_dict("index"),
         trends=trends.set_axis(headings, axis="columns"),
         reason=protocol.reason,
         rules_reason=results.convergence(rules, "rule").reason,

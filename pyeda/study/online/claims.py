@@ -32,12 +32,13 @@ def _lower(label: str, first: pd.Series, second: pd.Series) -> Finding:
 
 
 def _growth(runs: pd.DataFrame, value: str) -> list[Finding]:
+    """By signs, as a per-row sum has outliers that would swamp a mean."""
     findings = []
     for name, own in runs.groupby("algorithm", sort=False):
         values = _wide(own, "cases", value)
-        change = values.iloc[:, -1] - values.iloc[:, 0]
-        effect = "change in bits from the smallest base to the largest"
-        findings.append(mean_of(str(name), change, effect=effect, above=0))
+        grew = values.iloc[:, -1] > values.iloc[:, 0]
+        effect = "share of repeats with more on the largest base than on the smallest"
+        findings.append(mean_of(str(name), grew, effect=effect, above=0.5))
     return findings
 
 
@@ -51,7 +52,7 @@ def _slowest_wins(runs: pd.DataFrame) -> list[Finding]:
     return findings
 
 
-def paper_claims(runs: pd.DataFrame) -> list[Claim]:
+def paper_claims(runs: pd.DataFrame, random: pd.DataFrame) -> list[Claim]:
     last = _at_end(runs)
     excess = [
         mean_of(str(name), own["divergence"] / own["least"], effect="Δ / least Δ", above=ADEQUATE)
@@ -63,14 +64,18 @@ def paper_claims(runs: pd.DataFrame) -> list[Claim]:
     published = [
         ("grows", "Δ grows with the number of cases.", _growth(runs, "divergence")),
         ("best_last", f"{slowest} on the largest base.", _slowest_wins(last)),
-        ("best_early", f"{slowest} on the smaller bases too.", _slowest_wins(runs.drop(last.index))),
+        (
+            "best_early",
+            f"{slowest} on the smaller bases too.",
+            _slowest_wins(runs.drop(last.index)),
+        ),
         ("inadequate", "No Voting EM converges adequately on these bases.", excess),
     ]
-    per_row = "Summed over rows instead of distinct cases, equation 3 grows with the base."
+    per_row = "Summed over rows instead of distinct cases, equation 3 grows at every rate."
     return [
         Claim("example", "The divergence of Example 1 is 0.11.", example, "Section 2.3"),
         *(Claim(*claim, "Section 4") for claim in published),
-        Claim("per_row", per_row, _growth(runs, "per_row"), OURS),
+        Claim("per_row", per_row, _growth(random, "per_row"), OURS),
     ]
 
 
@@ -96,7 +101,9 @@ def rule_claims(runs: pd.DataFrame) -> list[Claim]:
         for rule, constant in itertools.product(falling, best)
     ]
     return [
-        Claim("plateau", "A small constant rate levels off near nη / (2(2 − η)) nats.", plateaus, OURS),
+        Claim(
+            "plateau", "A small constant rate levels off near nη / (2(2 − η)) nats.", plateaus, OURS
+        ),
         Claim("falling", "In the end, a rate that falls beats every constant one.", gains, OURS),
     ]
 
@@ -110,7 +117,9 @@ def start_claims(runs: pd.DataFrame) -> list[Claim]:
         last = _wide(_at_end(own), "start")
         for start in ("expert", "random"):
             ratios, effect = np.log(last[start] / last["uniform"]), "ln(divergence / uniform's)"
-            late.append(mean_of(f"{label}: {start}", ratios, effect=effect, above=-SAME, below=SAME))
+            late.append(
+                mean_of(f"{label}: {start}", ratios, effect=effect, above=-SAME, below=SAME)
+            )
     return [
         Claim("expert", "An expert's start helps on the smallest base.", early, OURS),
         Claim("forgotten", "On the largest base the start no longer matters.", late, OURS),

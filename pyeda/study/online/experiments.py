@@ -49,14 +49,15 @@ def paper(seed: int, rates: list[float], sizes: list[int]) -> Rows:
     for tables, truth in (("ours", TRUTH), ("random", starting_network(TRUTH, "random", rng))):
         base, start = truth.sample_table(sizes[-1], rng), truth.uniform()
         bits = measure(rules, start, base, sizes, TrueDistribution(truth, truth.layout)) / BIT
-        for step, size in enumerate(sizes):
-            own = base.take(slice(size))
-            distinct = distinct_cases(own)
-            for at, rate in enumerate(rates):
+        distinct = [distinct_cases(base.take(slice(size))) for size in sizes]
+        for at, rate in enumerate(rates):
+            learner = VotingEM(start, rate)
+            for step, size in enumerate(sizes):
+                model = learner.update(base.take(slice(learner.cases, size))).network
                 rows.append(
                     {"tables": tables, "rate": rate, "cases": size, "least": bits[-1, step, 0]}
                     | {"divergence": bits[at, step, 0], "from_truth": bits[at, step, 1]}
-                    | {"per_row": _per_row_sum(distinct, VotingEM(start, rate).update(own).network)}
+                    | {"per_row": _per_row_sum(distinct[step], model)}
                 )
     return rows
 

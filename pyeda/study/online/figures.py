@@ -70,21 +70,21 @@ def figure3(job: Job) -> None:
     protocol = results.convergence(runs, "algorithm")
     numbers = protocol.summary.merge(protocol.trends[["algorithm", "intercept", "slope"]])
     fitted = np.exp(numbers.pop("intercept") + numbers.pop("slope") * np.log(numbers["cases"]))
-    numbers = numbers.assign(regression=fitted, per_row=table["per_row"])
-    numbers = numbers.assign(published=table["published"], unit=results.UNIT)
+    beside = table[["algorithm", "cases", "random_per_row", "published"]]
+    numbers = numbers.assign(regression=fitted).merge(beside).assign(unit=results.UNIT)
     with plots.figure(job.output.png, numbers, plots.PAGE, 3.0) as figure:
         base, truth, rows = figure.subplots(1, 3, sharex=True)
         bands(base, numbers, "cases", "algorithm")
         figure.legend(*base.get_legend_handles_labels(), loc="outside lower center", ncols=6)
         bands(truth, summarise(runs, ["algorithm", "cases"], "from_truth"), "cases", "algorithm")
-        bands(rows, summarise(runs, ["algorithm", "cases"], "per_row"), "cases", "algorithm")
         for index, (_, own) in enumerate(numbers.groupby("algorithm", sort=False)):
             style = plots.series_style(index) | {"linestyle": "none", "markerfacecolor": "none"}
             base.plot(own["cases"], own["regression"], color=style["color"], linewidth=0.4)
+            rows.plot(own["cases"], own["random_per_row"], **plots.series_style(index))
             rows.plot(own["cases"], own["published"], markersize=6, **style)
         base.set(title="(a) Δ, from the base", ylabel=results.UNIT)
         truth.set(title="(b) From the true network")
-        rows.set(title="(c) Per-row sum; ○ published")
+        rows.set(title="(c) Per-row sum, and the paper")
         truth.sharey(base)
         for axes in (base, truth, rows):
             axes.set(yscale="log", xlabel="cases")

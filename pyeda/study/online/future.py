@@ -61,7 +61,9 @@ def missing(runs: pd.DataFrame, path: str) -> None:
     with plots.figure(path, summary, plots.PAGE, 3.3) as figure:
         for measure, axes, own in _panels(figure, summary, "measure"):
             bands(axes, own, "missing", "rule", rule_label)
-            axes.set(title=_MEASURES[measure], xlabel="cells missing", xticks=own["missing"].unique())
+            axes.set(
+                title=_MEASURES[measure], xlabel="cells missing", xticks=own["missing"].unique()
+            )
             axes.xaxis.set_major_formatter("{x:.0%}")
         _legend(figure)
 

@@ -34,7 +34,8 @@ def paper_runs(path: str, tables: str = "ours") -> pd.DataFrame:
     """With the paper's names for the algorithms."""
     runs = read_runs(path)
     names = {rate: f"A{at} (η = {rate:g})" for at, rate in enumerate(runs["rate"].unique(), 1)}
-    return runs[runs["tables"] == tables].assign(algorithm=lambda own: own["rate"].map(names))
+    own = runs[runs["tables"] == tables]
+    return own.assign(algorithm=own["rate"].map(names))
 
 
 def convergence(runs: pd.DataFrame, by: str, value: str = "divergence") -> Convergence:
