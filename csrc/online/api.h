@@ -47,6 +47,7 @@ typedef enum {
  * kept at the row's first cell. A rule reads only the fields that it needs. */
 typedef struct {
     pyeda_rule_kind kind;
+    pyeda_kernel kernel;
     double rate, delay, forgetting, factor, deviations, settled;
     double *probabilities;  /* the same array as the model's network has */
     double *counts, *prior; /* for each cell */

@@ -5,6 +5,8 @@
 
 #define RULE_INLINE static inline __attribute__((always_inline))
 
+enum { LAST_STATE = PYEDA_MISSING - 1 };
+
 /* What one case says about one row. */
 typedef struct {
     int64_t start; /* of the row */
@@ -17,18 +19,28 @@ typedef struct {
  * which would make that state impossible, and many CPUs are slow on subnormal numbers. */
 static const double SMALLEST_SHRUNK = 1e-280;
 
-RULE_INLINE double shrink(double value, double keep) {
-    double shrunk = value * keep, least = keep > 0 ? SMALLEST_SHRUNK : 0;
-    least = value < least ? value : least;
-    return shrunk > least ? shrunk : least;
+/* Two doubles are one register on every CPU that we run on. */
+typedef double pair __attribute__((vector_size(16), aligned(8), may_alias));
+typedef int64_t pair_bits __attribute__((vector_size(16)));
+
+RULE_INLINE pair shrink(pair values, double share) {
+    pair_bits large = (pair_bits)(values > (pair){SMALLEST_SHRUNK, SMALLEST_SHRUNK});
+    return values - (pair)((pair_bits)(values * share) & large);
+}
+
+/* values += gain * joint - share * values */
+RULE_INLINE void blend(double *values, row_evidence row, double share, double gain) {
+    int32_t state = 0;
+    for (; state + 1 < row.arity; state += 2)
+        *(pair *)(values + state) =
+            shrink(*(pair *)(values + state), share) + gain * *(const pair *)(row.joint + state);
+    if (state < row.arity)
+        values[state] = shrink((pair){values[state], 0}, share)[0] + gain * row.joint[state];
 }
 
 /* theta += rate * (P(state, parents | case) - P(parents | case) * theta) */
 RULE_INLINE void vote(const pyeda_rule *rule, row_evidence row, double rate) {
-    double *restrict theta = rule->probabilities + row.start, keep = 1 - rate * row.weight;
-    const double *restrict joint = row.joint;
-    for (int32_t state = 0; state < row.arity; state++)
-        theta[state] = shrink(theta[state], keep) + rate * joint[state];
+    blend(rule->probabilities + row.start, row, rate * row.weight, rate);
 }
 
 RULE_INLINE void vote_decaying(const pyeda_rule *rule, row_evidence row) {
@@ -69,11 +81,10 @@ RULE_INLINE void vote_adaptive(const pyeda_rule *rule, row_evidence row) {
 RULE_INLINE void add_counts(const pyeda_rule *rule, row_evidence row) {
     double *restrict counts = rule->counts + row.start;
     const double *prior = rule->prior + row.start;
-    double keep = 1 - rule->forgetting * row.weight, total = 0;
-    for (int32_t state = 0; state < row.arity; state++) {
-        counts[state] = shrink(counts[state], keep) + row.joint[state];
+    double total = 0;
+    blend(counts, row, rule->forgetting * row.weight, 1);
+    for (int32_t state = 0; state < row.arity; state++)
         total += counts[state] + prior[state];
-    }
     for (int32_t state = 0; state < row.arity; state++)
         rule->probabilities[row.start + state] = (counts[state] + prior[state]) / total;
 }

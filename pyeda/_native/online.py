@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pyeda._native.control import kernel_name
 from pyeda._native.library import ffi, lib, pointer
 from pyeda._native.machine import default_memory
 from pyeda._native.network import NativeNetwork
@@ -16,6 +17,10 @@ class CaseError(ValueError):
     def __init__(self, reason: str, row: int = 0) -> None:
         super().__init__(reason, row)
         self.reason, self.row = reason, row
+
+    def moved(self, rows_before: int, place: str) -> "CaseError":
+        """The same error, for a table that is part of a longer one."""
+        return type(self)(f"{self.reason} ({place})", rows_before + self.row)
 
     def __str__(self) -> str:
         return f"row {self.row + 1}: {self.reason}"
@@ -44,6 +49,7 @@ class NativeRule:
         }
         self.struct = ffi.new("pyeda_rule *", self._fields)
         self.struct.kind = getattr(lib, f"PYEDA_RULE_{kind.upper()}")
+        self.struct.kernel = getattr(lib, f"PYEDA_KERNEL_{kernel_name().upper()}")
 
 
 class NativeModel:

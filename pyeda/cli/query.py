@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import argparse
-import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from pyeda.cli.options import DATA_HELP, NETWORK_HELP
 from pyeda.cli.output import add_json_option, print_json
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from pyeda.data import Label
     from pyeda.network import Network
 
@@ -40,22 +42,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from pyeda.network import read_network
     from pyeda.network.inference.queries import distribution
-    from pyeda.structure.checks import size_in_bytes
 
     network = read_network(arguments.network)
     target = network.layout.index(arguments.target)
-    memory = None if arguments.memory is None else size_in_bytes(arguments.memory)
+    memory = _bytes(arguments.memory)
+    states = [str(state) for state in network.layout.states[target]]
     if arguments.data is not None:
-        _classify(network, arguments, memory)
+        chunks = _classify(network, target, arguments.data, memory)
+        if not arguments.json:
+            _print_csv(arguments.target, states, chunks)
+            return
+        rows = [row for chunk in chunks for row in chunk.tolist()]
+        labels = [states[row.index(max(row))] for row in rows]
+        print_json({"target": arguments.target, "states": states, "labels": labels, "posteriors": rows})
         return
     evidence = _evidence(network, arguments.given)
-    states = [str(state) for state in network.layout.states[target]]
     posterior = dict(zip(states, distribution(network, target, evidence, memory), strict=True))
     if arguments.json:
         print_json({"target": arguments.target, "evidence": evidence, "posterior": posterior})
         return
     for state, probability in posterior.items():
         print(f"{state:<{max(map(len, states))}}  {probability:.6g}")
+
+
+def _bytes(size: str | None) -> int | None:
+    if size is None:
+        return None
+    from pyeda.structure.checks import size_in_bytes
+
+    return size_in_bytes(size)
 
 
 def _evidence(network: Network, items: list[str]) -> dict[Label, Label]:
@@ -72,17 +87,30 @@ def _evidence(network: Network, items: list[str]) -> dict[Label, Label]:
     return evidence
 
 
-def _classify(network: Network, arguments: argparse.Namespace, memory: int | None) -> None:
-    from pyeda.online import Classifier
+def _classify(network: Network, target: int, path: str, memory: int | None) -> Iterator[np.ndarray]:
+    """The posteriors of the rows, a chunk at a time."""
+    from pyeda.data import read_chunks
+    from pyeda.network.inference import CaseError, posteriors
+    from pyeda.online.cases import report_absent
 
-    posteriors = Classifier(network, arguments.target, memory).posteriors(arguments.data)
-    labels = posteriors.idxmax(axis="columns")
-    if arguments.json:
-        states, rows = list(posteriors.columns), posteriors.to_numpy()
-        print_json(
-            {"target": arguments.target, "states": states, "labels": labels, "posteriors": rows}
-        )
-        return
-    table = posteriors.rename(columns=lambda state: f"P({state})")
-    table.insert(0, arguments.target, labels, allow_duplicates=True)
-    table.to_csv(sys.stdout, index=False, float_format="%.6g", lineterminator="\n")
+    for table, first_row, lines in read_chunks(path, network.layout.domains):
+        if first_row == 1:
+            report_absent([name for name in table.absent if name != table.names[target]])
+        try:
+            yield posteriors(network, target, table, memory)
+        except CaseError as error:
+            raise error.moved(first_row - 1, f"line {lines[error.row]}") from None
+
+
+def _print_csv(target: str, states: list[str], chunks: Iterator[np.ndarray]) -> None:
+    from pyeda.data.writing import _cell
+
+    def cell(text: str) -> str:
+        return _cell(text, False).decode()
+
+    header = ",".join(map(cell, [target, *(f"P({state})" for state in states)])) + "\n"
+    forms = [cell(state).replace("%", "%%") + ",%.6g" * len(states) + "\n" for state in states]
+    for chunk in chunks:
+        form = "".join([forms[best] for best in chunk.argmax(axis=1).tolist()])
+        print(header + form % tuple(chunk.ravel().tolist()), end="", flush=True)
+        header = ""

@@ -114,9 +114,8 @@ class Learner:
             try:
                 self._update_table(table.take(slice(passed, None)) if passed else table)
             except CaseError as error:
-                row = passed + error.row
-                reason = f"{error.reason} (line {lines[row]})"
-                raise type(error)(reason, first_row - 1 + row) from None
+                line = lines[passed + error.row]
+                raise error.moved(first_row - 1 + passed, f"line {line}") from None
             if after_chunk is not None:
                 after_chunk()
 

@@ -106,7 +106,7 @@ def measure(
             try:
                 model = learner.update(added).network
             except CaseError as error:
-                raise CaseError(f"{error.reason} (under {name})", done + error.row) from None
+                raise error.moved(done, f"under {name}") from None
             divergences[at, step, 0] = empirical.divergence(model)  # (eq. 3)
             if truth is not None:
                 divergences[at, step, 1] = truth.divergence(model)

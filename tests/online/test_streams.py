@@ -1,6 +1,7 @@
 import copy
 import json
 import pickle
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,19 @@ def test_any_split_and_a_resumed_state_give_the_same_bits(rule, truth, tmp_path)
     for twin in (resumed, copy.deepcopy(first), pickle.loads(pickle.dumps(first))):
         assert bits(twin.update(cases.take(slice(733, None)))) == bits(whole)
     assert bits(first) == saved
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("rate", [0.01, 0.9, 1])
+def test_runs_of_cases_equal_single_ones_on_every_kernel(kernel, rate, order):
+    """Tables too many, too long and too wide for one tile, and states that hardly ever come."""
+    truth = random_network(70, max_parents=5, mean_parents=3, states=(2, 5), concentration=0.1, seed=2)
+    cases = oracles.cases_of(truth, 1200)
+    cases = replace(cases, codes=np.asarray(cases.codes, order=order))
+    singly = VotingEM(truth.uniform(), rate)
+    for row in range(cases.rows):
+        singly.update(cases.take(slice(row, row + 1)))
+    assert bits(VotingEM(truth.uniform(), rate).update(cases)) == bits(singly)
 
 
 def test_long_tables_pause_and_go_on(truth):
