@@ -54,7 +54,9 @@ def run(arguments: argparse.Namespace) -> None:
             return
         rows = [row for chunk in chunks for row in chunk.tolist()]
         labels = [states[row.index(max(row))] for row in rows]
-        print_json({"target": arguments.target, "states": states, "labels": labels, "posteriors": rows})
+        print_json(
+            {"target": arguments.target, "states": states, "labels": labels, "posteriors": rows}
+        )
         return
     evidence = _evidence(network, arguments.given)
     posterior = dict(zip(states, distribution(network, target, evidence, memory), strict=True))

@@ -50,7 +50,9 @@ def test_any_split_and_a_resumed_state_give_the_same_bits(rule, truth, tmp_path)
 @pytest.mark.parametrize("rate", [0.01, 0.9, 1])
 def test_runs_of_cases_equal_single_ones_on_every_kernel(kernel, rate, order):
     """Tables too many, too long and too wide for one tile, and states that hardly ever come."""
-    truth = random_network(70, max_parents=5, mean_parents=3, states=(2, 5), concentration=0.1, seed=2)
+    truth = random_network(
+        70, max_parents=5, mean_parents=3, states=(2, 5), concentration=0.1, seed=2
+    )
     cases = oracles.cases_of(truth, 1200)
     cases = replace(cases, codes=np.asarray(cases.codes, order=order))
     singly = VotingEM(truth.uniform(), rate)

@@ -35,7 +35,7 @@ Timing = tuple[str, float, float | None, PyAgrum | Pgmpy, int | None]
 
 
 def speed(job: Job, networks: list[str], data: str, cases: int, file_cases: int) -> None:
-    rows = []
+    rows: list[dict[str, Any]] = []
     for name in networks:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
@@ -97,9 +97,11 @@ def _timings(network: Network, folder: Path, cases: int, file_cases: int) -> Ite
         return typical_seconds(lambda: VotingEM(start).update(frame).network) / len(frame)
 
     load, fit = agrum.batch_fit(table)
-    task = "one complete case from a DataFrame of {}; the peer has loaded its cases beforehand"
-    yield task.format("categories"), per_case(complete), fit, agrum, 2
-    yield task.format("text"), per_case(complete.astype(str)), fit, agrum, 2
+    both = None if load is None or fit is None else load + fit
+    task, text = "one complete case from a DataFrame of", per_case(complete.astype(str))
+    yield f"{task} categories; the peer only fits", per_case(complete), fit, agrum, 2
+    yield f"{task} text; the peer only fits", text, fit, agrum, 2
+    yield f"{task} text; the peer reads and fits", text, both, agrum, 2
     em_pass = agrum.em_pass(incomplete)
     yield "one case with 20% missing; one EM pass", per_case(incomplete), em_pass, agrum, 100
     yield from _single_cases(start, complete, pgmpy)
@@ -118,7 +120,6 @@ def _timings(network: Network, folder: Path, cases: int, file_cases: int) -> Ite
     ours = command(f"sample network.bif --rows {file_cases} --seed 1 -o cases.csv", file_cases)
     yield "one case of `pyeda sample`", ours, agrum.sample(to_file=True), agrum, 10
     ours = command("update network.bif cases.csv -o out.bif", file_cases)
-    both = None if load is None or fit is None else load + fit
     yield "one complete case of `pyeda update`; the peer reads and fits", ours, both, agrum, 2
     write_data(incomplete, folder / "cases.csv")
     ours = command("update network.bif cases.csv -o out.bif", cases)
@@ -141,8 +142,8 @@ def _single_cases(start: Network, cases: pd.DataFrame, peer: Pgmpy) -> Iterator[
 
 def _queries(network: Network, cases: pd.DataFrame) -> list[tuple[Any, Any]]:
     """A new target and new observed variables each time, with the states of a sampled case."""
-    rng, queries = np.random.default_rng(1), []
+    rng, names, queries = np.random.default_rng(1), network.variables, []
     for case in cases[:100].to_dict("records"):
-        target, *observed = rng.permutation(network.variables)[: EVIDENCE + 1].tolist()
+        target, *observed = (names[at] for at in rng.permutation(len(names))[: EVIDENCE + 1])
         queries.append((target, {name: case[name] for name in observed}))
     return queries

@@ -43,7 +43,7 @@ def _growth(runs: pd.DataFrame, value: str) -> list[Finding]:
 
 
 def _slowest_wins(runs: pd.DataFrame) -> list[Finding]:
-    slowest, findings = runs.loc[runs["rate"].idxmin(), "algorithm"], []
+    slowest, findings = str(runs["algorithm"].iloc[runs["rate"].argmin()]), []
     for size, own in runs.groupby("cases"):
         values = _wide(own, "algorithm", "divergence")
         for other in values.columns.drop(slowest):
@@ -81,7 +81,7 @@ def paper_claims(runs: pd.DataFrame, random: pd.DataFrame) -> list[Claim]:
 
 def rule_claims(runs: pd.DataFrame) -> list[Claim]:
     last = _wide(_at_end(runs), "rule")
-    rates = {rule: rule.removeprefix(_VOTING) for rule in last if str(rule).startswith(_VOTING)}  # type: ignore[attr-defined]
+    rates = {rule: rule.removeprefix(_VOTING) for rule in last.columns if rule.startswith(_VOTING)}
     variables = len(paper.MEANINGS)
     plateaus = [
         mean_of(

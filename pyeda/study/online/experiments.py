@@ -135,8 +135,10 @@ class ConditionalStep(Learner):
 
 def bias(seed: int, rate: float, cases: int) -> Rows:
     """A → B with P(B | A) = (0.1, 0.9), and A missing in a fifth of the cases."""
-    rng, states = np.random.default_rng(seed), {"A": (0, 1), "B": (0, 1)}
-    truth = Network.from_tables(states, [("A", "B")], {"B": [[0.9, 0.1], [0.1, 0.9]]})
+    rng = np.random.default_rng(seed)
+    truth = Network.from_tables(
+        {"A": (0, 1), "B": (0, 1)}, [("A", "B")], {"B": [[0.9, 0.1], [0.1, 0.9]]}
+    )
     base = truth.sample_table(cases, rng)
     base.codes[:, 0] = hide_cells(base, 0.2, rng).codes[:, 0]
     rows = []

@@ -31,7 +31,9 @@ def bands(
 def figure1(job: Job) -> None:
     summary = summarise(results.read_runs(job.input[0]), ["classifier", "missing"], "accuracy")
     attributes = [name for name in paper.MEANINGS if name != "P"]
-    places = {name: (at, 0.0) for at, name in enumerate(attributes)} | {"P": (2.5, 2.2)}
+    places: dict[Any, Any] = {name: (at, 0.0) for at, name in enumerate(attributes)} | {
+        "P": (2.5, 2.2)
+    }
     with plots.figure(job.output.png, summary, plots.PAGE, 2.4) as figure:
         graph, accuracy = figure.subplots(1, 2)
         draw_graph(list(places), [("P", name) for name in attributes], graph, places)
