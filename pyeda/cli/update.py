@@ -69,9 +69,10 @@ def run(arguments: argparse.Namespace) -> None:
         if learner.cases == before:
             raise
         _save(learner, arguments)
+        source = "the same --state" if arguments.state else "that file as NETWORK, no --start"
         kept = (
             f"The {learner.cases - before:,} cases learned are kept in "
-            f"{' and '.join(_outputs(arguments))}; to go on from there, pass "
+            f"{' and '.join(_outputs(arguments))}; to go on, use {source} and "
             f"--skip {arguments.skip + learner.cases - before}"
         )
         if isinstance(error, ValueError):

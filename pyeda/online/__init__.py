@@ -3,8 +3,7 @@
 Names load on first use, so that `pyeda update` does not wait for pandas.
 """
 
-import importlib
-from typing import Any
+from pyeda.lazy import lazy_names
 
 _NAMES = {
     "learner": ["Learner", "load_learner", "starting_network"],
@@ -16,14 +15,8 @@ _NAMES = {
     "protocol": ["compare", "converge"],
     "trends": ["Convergence"],
 }
-_MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}
-__all__ = sorted(_MODULE_OF)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULE_OF:
-        raise AttributeError(f"module 'pyeda.online' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"pyeda.online.{_MODULE_OF[name]}"), name)
+__all__ = sorted(name for names in _NAMES.values() for name in names)
+__getattr__ = lazy_names(__name__, _NAMES)
 
 
 def __dir__() -> list[str]:
