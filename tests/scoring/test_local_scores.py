@@ -1,6 +1,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from pyeda._native.scoring import SCORES
@@ -104,3 +105,42 @@ def test_a_table_too_large_for_the_fixed_point_still_has_its_score():
 def test_a_code_outside_its_arity_is_refused():
     with pytest.raises(ValueError, match="refused"):
         scorer_for(np.array([[0, 2]], np.uint8), np.array([2, 2]), "bic")
+
+
+# From bene (commit 2229c44) on PEER_TABLE: variable 0 given nothing, 1, 2, and both.
+PEER_TABLE = np.array(
+    [[i * i % 7 % 3, (i * i % 7 + i // 11) % 2, i * 5 % 13 % 4] for i in range(60)]
+)
+BENE = {
+    "bic": [-61.919112, -65.510592, -70.165348, -84.5999],
+    "aic": [-59.824768, -61.321902, -61.78797, -67.845144],
+    "hqc": [-60.643981, -62.960329, -65.064823, -74.39885],
+    "bdeu": [-63.413659, -69.339674, -79.329135, -102.740611],
+    "bdq": [-61.935019, -63.512024, -62.995461, -65.411598],
+    "fnml": [-62.078788, -64.558205, -65.843708, -71.296259],
+    "qnml": [-62.078788, -63.906606, -63.989302, -67.305315],
+    "loo": [-64.989681, -67.80516, -75.668987, -101.503482],
+}
+
+
+@pytest.mark.parametrize("score", BENE)
+def test_values_of_bene(score):
+    arities = np.array([3, 2, 4])
+    scorer = scorer_for(PEER_TABLE.astype(np.uint8), arities, score, ess=0.5)
+    for parents, expected in zip([[], [1], [2], [1, 2]], BENE[score], strict=True):
+        if score == "loo":
+            # bene subtracts ln N, and leaves the row out of its cell but not out of the cell's row.
+            sizes = np.unique(PEER_TABLE[:, parents], axis=0, return_counts=True)[1]
+            prior = 0.5 / arities[parents].prod()
+            expected += math.log(60) + sizes @ np.log((sizes + prior) / (sizes - 1 + prior))
+        assert scorer.family_nats(0, packed(parents, 3)) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.unsanitized
+def test_k2_of_pyagrum():
+    gum = pytest.importorskip("pyagrum")
+    learner = gum.BNLearner(pd.DataFrame(PEER_TABLE, columns=list("abc")))
+    learner.useScoreK2()
+    found = scorer_for(PEER_TABLE.astype(np.uint8), np.array([3, 2, 4]), "k2")
+    in_bits = learner.score("a", ["b", "c"])
+    assert found.family_nats(0, packed([1, 2], 3)) == pytest.approx(in_bits * math.log(2), abs=1e-4)
