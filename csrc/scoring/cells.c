@@ -16,27 +16,19 @@ void partition_free(partition *self, run_state *run) {
     run_free(run, self->block_memory.start);
 }
 
-static int stored_states(int arity) {
-    return arity > 2 ? arity - 1 : 1;
-}
-
 static bool lay_out_planes(pyeda_scorer *scorer) {
     plane_layout *layout = &scorer->layout;
-    layout->width = scorer->kernel->width;
-    layout->groups = scorer->lanes / layout->width;
-    layout->range = run_alloc(&scorer->run, (size_t)layout->groups, sizeof *layout->range);
+    int width = layout->width = scorer->kernel->width;
+    layout->groups = scorer->lanes / width;
     layout->word_of = run_alloc(&scorer->run, 2 * (size_t)scorer->lanes, sizeof(int32_t));
-    if (!layout->range || !layout->word_of)
+    if (!layout->word_of)
         return false;
     layout->states_of = layout->word_of + scorer->lanes;
-    for (int group = 0, lane = 0; group < layout->groups; group++) {
-        int count = stored_states(scorer->arity[lane]);
-        layout->range[group] = (plane_range){layout->planes, count};
-        for (int place = 0; place < layout->width; place++, lane++) {
-            layout->word_of[lane] = layout->planes * layout->width + place;
-            layout->states_of[lane] = stored_states(scorer->arity[lane]);
-        }
-        layout->planes += count;
+    for (int lane = scorer->lanes - 1; lane >= 0; lane--) {
+        layout->word_of[lane] = layout->planes * width + lane % width;
+        layout->states_of[lane] = scorer->arity[lane] > 2 ? scorer->arity[lane] - 1 : 1;
+        if (lane % width == 0)
+            layout->planes += layout->states_of[lane];
     }
     return true;
 }
@@ -60,13 +52,13 @@ bool cells_prepare(pyeda_scorer *scorer) {
 
 void cells_release(pyeda_scorer *scorer) {
     partition_free(&scorer->whole, &scorer->run);
-    run_free(&scorer->run, scorer->layout.range);
     run_free(&scorer->run, scorer->layout.word_of);
     run_free(&scorer->run, scorer->layout.estimates);
 }
 
 bool cells_split(const pyeda_scorer *scorer, run_state *run, const partition *parent, int lane,
-                 int passes, partition *child) {
+                 int passes, int first_lane, partition *child) {
+    child->first_lane = first_lane;
     size_t most = (size_t)parent->count * (size_t)scorer->arity[lane];
     most = most < (size_t)scorer->rows.count ? most : (size_t)scorer->rows.count;
     if (!(child->cells = buffer_reserve(&child->cell_memory, run, most * sizeof(cell))))

@@ -7,22 +7,20 @@
 
 #include "scoring/rows.h"
 
-typedef struct {
-    int32_t first, count; /* the group's planes; one more state is implied by the others */
-} plane_range;
+enum { SMALL_CELL = 32 };
 
 typedef struct {
     bool in_use;
     bool weighted; /* some rows stand for several */
     int width;     /* lanes in a vector */
     int groups, planes;
-    plane_range *range;     /* by group */
     int32_t *word_of;       /* by lane: where in a block its first state is */
     int32_t *states_of;     /* by lane: its states but the last, and at least one */
     float estimate_scale;   /* estimates of n ln n are integers, this many to the nat */
     float estimate_unit;    /* its inverse */
     int32_t estimate_count; /* the counts that `estimates` covers */
     int32_t *estimates;
+    int32_t *two_states; /* the entropy of a small cell, by its size and one state's count */
 } plane_layout;
 
 /* Some rows of a block, each standing for 2^weight_shift cases. */
@@ -44,6 +42,10 @@ typedef struct {
 typedef struct {
     int32_t count;
     int32_t members; /* the slices, or the row numbers, in all cells */
+    int32_t largest; /* as planes: the size of the largest cell */
+    /* Lanes before this one are no longer counted. They have the most states, and their planes come
+     * last, so only the first `planes` are. */
+    int32_t first_lane, planes;
     cell *cells;
     slice *slices;
     int32_t *totals; /* for each cell, its count in every plane and lane */
@@ -61,7 +63,7 @@ void cells_release(pyeda_scorer *scorer);
 
 /* `passes` is roughly how often the result will be read, and so whether compacting it pays. */
 bool cells_split(const pyeda_scorer *scorer, run_state *run, const partition *parent, int lane,
-                 int passes, partition *child);
+                 int passes, int first_lane, partition *child);
 
 /* The sum of a curve over the cells' sizes. */
 int64_t cells_sum(const partition *self, curve *values);

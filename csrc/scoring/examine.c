@@ -32,14 +32,29 @@ void walker_fail(walker *self) {
     run_stop(self->walk->run);
 }
 
-/* A guess at how often a set's cells are read: by each extension, and then by theirs. */
-static int expected_passes(const walker *self, int depth) {
+static bool has_grandchildren(const walker *self, int depth) {
     const path_step *step = &self->path[depth];
     float growth = self->walk->growth;
-    bool grandchildren =
-        depth + 2 <= self->walk->depth &&
-        step->values.configurations * growth * growth < step->limits.most_configurations;
-    return grandchildren ? step->lane * (step->lane < 12 ? step->lane + 1 : 12) / 2 : step->lane;
+    return depth + 2 <= self->walk->depth &&
+           step->values.configurations * growth * growth < step->limits.most_configurations;
+}
+
+/* A guess at how often a set's cells are read: by each extension, and then by theirs. */
+static int expected_passes(const walker *self, int depth) {
+    int lanes = self->path[depth].lane;
+    return has_grandchildren(self, depth) ? lanes * (lanes < 12 ? lanes + 1 : 12) / 2 : lanes;
+}
+
+/* The first lane that still matters, as a child or as a further parent. */
+static int first_lane_needed(const walker *self, int depth, bool last) {
+    const pyeda_scorer *scorer = self->walk->scorer;
+    const path_step *step = &self->path[depth];
+    float most_arity = last ? 0 : step->limits.most_configurations / step->values.configurations;
+    int lane = self->cells[depth - 1].first_lane;
+    while (lane < step->lane && step->values.best[lane] == -INFINITY &&
+           (float)scorer->arity[lane] > most_arity * 1.001f)
+        lane++;
+    return lane;
 }
 
 /* Cells are made only when they are first needed. Those of a `last` set are read once. */
@@ -48,10 +63,10 @@ static bool split_at(walker *self, int depth, bool last) {
     step->wanted = true;
     if (step->split || self->walk->marginals)
         return true;
-    step->split =
-        split_at(self, depth - 1, false) &&
-        cells_split(self->walk->scorer, self->walk->run, &self->cells[depth - 1], step->lane,
-                    last ? 1 : expected_passes(self, depth), &self->cells[depth]);
+    step->split = split_at(self, depth - 1, false) &&
+                  cells_split(self->walk->scorer, self->walk->run, &self->cells[depth - 1],
+                              step->lane, last ? 1 : expected_passes(self, depth),
+                              first_lane_needed(self, depth, last), &self->cells[depth]);
     if (!step->split)
         walker_fail(self);
     return step->split;
@@ -122,6 +137,10 @@ static const float *children_of(walker *self, int parent_lane, float *best) {
     return best;
 }
 
+static const note *single_note(const walk *shared, int lane) {
+    return atomic_load_explicit(&shared->root->below[lane], memory_order_relaxed);
+}
+
 /* Takes the costs to beat from the path's last set and the new parent alone, or from all subsets.
  */
 static bool inherit(walker *self, int depth, bool all_subsets) {
@@ -130,13 +149,8 @@ static bool inherit(walker *self, int depth, bool all_subsets) {
     const float *sources[DEEPEST + 1];
     int count = 0;
     sources[count++] = step[-1].values.best;
-    if (depth == 1) {
-        sources[count++] = children_of(self, step->lane, step->caps);
-    } else {
-        const note *single =
-            atomic_load_explicit(&shared->root->below[step->lane], memory_order_relaxed);
-        sources[count++] = single->best;
-    }
+    sources[count++] = depth == 1 ? children_of(self, step->lane, step->caps)
+                                  : single_note(shared, step->lane)->best;
     for (int at = 0; all_subsets && at < depth - 1; at++)
         if (step->subsets[at])
             sources[count++] = step->subsets[at]->best;
@@ -176,8 +190,12 @@ static bool screen_planes(walker *self, int depth, bool last) {
     bool split = !last && step->lane > 0 && step->often_wanted > 1 && split_at(self, depth, last);
     step->wanted = false;
     step->predicted = !last && step->lane > 0;
-    return scorer->kernel->screen(&scorer->layout, &self->cells[split ? depth : depth - 1],
-                                  split ? -1 : step->lane, last, &step->values);
+    probe added = {split ? -1 : step->lane, INFINITY, step->values.best, step->values.entropy,
+                   false};
+    scorer->kernel->screen(&(screen_request){&scorer->layout, &self->walk->constants,
+                                             &self->cells[split ? depth : depth - 1], &step->values,
+                                             &added, 1, last});
+    return added.hopeful;
 }
 
 static void score_penalised(walker *self, int depth, bool last) {
@@ -210,18 +228,31 @@ static bool within(reach limits, float cap, float configurations) {
 }
 
 /* Finds the notes of the set's subsets. False if one of them is closed, or the new parent is. */
-static bool gather_subsets(walker *self, int depth) {
+static inline bool gather_subsets(walker *self, int depth, int lane) {
     path_step *step = &self->path[depth], *parent = step - 1;
     for (int at = 0; at < depth - 1; at++) {
         note *above = parent->subsets[at];
-        step->subsets[at] =
-            above ? atomic_load_explicit(&above->below[step->lane], memory_order_acquire) : NULL;
-        if (step->subsets[at] == NOTE_CLOSED)
+        if (above && !above->entropy) /* this set is two steps beyond it */
             return false;
+        note *subset =
+            above ? atomic_load_explicit(&above->below[lane], memory_order_acquire) : NULL;
+        if (subset == NOTE_CLOSED)
+            return false;
+        step->subsets[at] = subset;
     }
     step->subsets[depth - 1] = parent->note;
-    return atomic_load_explicit(&self->walk->root->below[step->lane], memory_order_relaxed) !=
-           NOTE_CLOSED;
+    return single_note(self->walk, lane) != NOTE_CLOSED;
+}
+
+static void note_cut(walk *shared) {
+    if (!atomic_load_explicit(&shared->cut_short, memory_order_relaxed))
+        atomic_store(&shared->cut_short, true);
+}
+
+static void count_effort(walker *self, int depth, int sets) {
+    self->examined += sets;
+    self->effort +=
+        (int64_t)sets * (self->cells[depth - 1].members + 8) * self->walk->scorer->lanes;
 }
 
 /* With no cell of two rows left, nothing is left for more parents to explain. */
@@ -240,11 +271,9 @@ static bool score_set(walker *self, int depth) {
         return false;
     if (!parent->wanted && !split_at(self, depth - 1, false))
         return false;
-    if (extensible && last && !atomic_load_explicit(&shared->cut_short, memory_order_relaxed))
-        atomic_store(&shared->cut_short, true);
-
-    self->examined++;
-    self->effort += (int64_t)(self->cells[depth - 1].members + 8) * scorer->lanes;
+    if (extensible && last)
+        note_cut(shared);
+    count_effort(self, depth, 1);
     step->limits = parent->limits;
     (scorer->penalised ? score_penalised : score_unpenalised)(self, depth, last);
     if (last || self->stopped || exhausted(self, depth))
@@ -259,7 +288,8 @@ static void publish(walker *self, int depth, _Atomic(note *) *slot) {
     path_step *step = &self->path[depth];
     double share = depth == 1 ? INFINITY : 1.0 / (1 + depth / 4.0);
     step->note = memo_write(&self->pages, &shared->memo, share, &step->values, step->limits,
-                            shared->scorer->lanes, step->lane);
+                            shared->scorer->lanes,
+                            depth == 1 || has_grandchildren(self, depth) ? step->lane : -1);
     note *earlier = NULL;
     if (step->note && !atomic_compare_exchange_strong(slot, &earlier, step->note))
         step->note = earlier == NOTE_CLOSED ? NULL : earlier;
@@ -267,11 +297,16 @@ static void publish(walker *self, int depth, _Atomic(note *) *slot) {
         walker_fail(self);
 }
 
-static void adopt(path_step *step, note *known, int lanes) {
-    memcpy(step->values.best, known->best, (size_t)lanes * sizeof(float));
-    memcpy(step->values.entropy, known->entropy, (size_t)lanes * sizeof(float));
+/* Another thread's note may know less than this path does, which has stopped counting some lanes.
+ */
+static void adopt(const walk *shared, path_step *step, note *known) {
+    const float *sources[] = {known->best, step[-1].values.best};
     step->values.cap = known->cap;
+    shared->scorer->kernel->inherit(&shared->constants, sources, 2, &step->values);
+    memcpy(step->values.entropy, known->entropy, (size_t)shared->scorer->lanes * sizeof(float));
     step->limits = known->limits;
+    if (step[-1].limits.most_configurations < step->limits.most_configurations)
+        step->limits.most_configurations = step[-1].limits.most_configurations;
     step->note = known;
 }
 
@@ -291,11 +326,9 @@ static bool close_set(_Atomic(note *) *slot) {
     return false;
 }
 
-bool walker_examine(walker *self, int depth, int lane) {
+static void enter(walker *self, int depth, int lane) {
     const pyeda_scorer *scorer = self->walk->scorer;
     path_step *step = &self->path[depth], *parent = step - 1;
-    _Atomic(note *) *slot = parent->note ? &parent->note->below[lane] : NULL;
-    note *known = slot ? atomic_load_explicit(slot, memory_order_acquire) : NULL;
     self->members[depth - 1] = step->lane = lane;
     if (step->predicted)
         step->often_wanted = (step->often_wanted + 4 * step->wanted) / 2;
@@ -306,20 +339,82 @@ bool walker_examine(walker *self, int depth, int lane) {
     step->values.configurations =
         (float)(step->configurations < 1e30 ? step->configurations : 1e30);
     step->values.cap = scorer->penalised ? parent->caps[lane] : INFINITY;
+    step->values.slack = walk_slack(scorer, step->configurations);
+}
+
+static _Atomic(note *) *slot_of(const path_step *parent, int lane) {
+    return parent->note && parent->note->entropy ? &parent->note->below[lane] : NULL;
+}
+
+bool walker_examine(walker *self, int depth, int lane) {
+    const pyeda_scorer *scorer = self->walk->scorer;
+    path_step *step = &self->path[depth], *parent = step - 1;
+    _Atomic(note *) *slot = slot_of(parent, lane);
+    note *known = slot ? atomic_load_explicit(slot, memory_order_acquire) : NULL;
     if (known == NOTE_CLOSED)
         return false;
+    enter(self, depth, lane);
     if (!within(parent->limits, step->values.cap, step->values.configurations) ||
-        !gather_subsets(self, depth))
+        !gather_subsets(self, depth, lane))
         return close_set(slot);
-
-    step->values.slack = walk_slack(scorer, step->configurations);
-    if (known)
-        adopt(step, known, scorer->lanes);
+    if (known && known->entropy)
+        adopt(self->walk, step, known);
     else if (!score_set(self, depth))
         return close_set(slot);
-    else if (slot)
+    else if (slot && !known)
         publish(self, depth, slot);
     if (scorer->penalised)
         cap_extensions(self, depth);
     return !self->stopped;
+}
+
+static void screen_leaves(walker *self, int depth, probe *probes, int count) {
+    const walk *shared = self->walk;
+    const pyeda_scorer *scorer = shared->scorer;
+    path_step *step = &self->path[depth], *parent = step - 1;
+    enter(self, depth, probes->lane);
+    step->values.cap = parent->values.cap;
+    const float *best = parent->values.best;
+    if (!scorer->kernel->inherit(&shared->constants, &best, 1, &step->values) ||
+        !split_at(self, depth - 1, false))
+        return;
+    count_effort(self, depth, count);
+    scorer->kernel->screen(&(screen_request){&scorer->layout, &shared->constants,
+                                             &self->cells[depth - 1], &step->values, probes, count,
+                                             true});
+    for (const probe *leaf = probes; leaf < probes + count; leaf++) {
+        if (!leaf->hopeful)
+            continue;
+        enter(self, depth, leaf->lane);
+        memcpy(step->values.entropy, leaf->entropy, (size_t)scorer->lanes * sizeof(float));
+        if (gather_subsets(self, depth, leaf->lane) && inherit(self, depth, true))
+            score_exactly(self, depth, true);
+    }
+}
+
+int walker_sift(walker *self, int depth, int lane) {
+    walk *shared = self->walk;
+    const pyeda_scorer *scorer = shared->scorer;
+    if (!scorer->penalised || !scorer->layout.in_use || shared->marginals)
+        return lane;
+    const path_step *parent = &self->path[depth];
+    int arity = scorer->arity[lane], count = 0;
+    float configurations = parent->values.configurations * (float)arity;
+    probe probes[LEAF_BATCH];
+    for (; lane < parent->lane && scorer->arity[lane] == arity && count < LEAF_BATCH; lane++) {
+        float cap = parent->caps[lane];
+        bool extensible = within(parent->limits, cap, configurations * shared->growth);
+        if (extensible && depth + 1 < shared->depth)
+            break;
+        if (extensible)
+            note_cut(shared);
+        close_set(slot_of(parent, lane));
+        if (within(parent->limits, cap, configurations) && gather_subsets(self, depth + 1, lane)) {
+            float *entropy = self->leaf_entropies + count * scorer->lanes;
+            probes[count++] = (probe){lane, cap, single_note(shared, lane)->best, entropy, false};
+        }
+    }
+    if (count)
+        screen_leaves(self, depth + 1, probes, count);
+    return lane;
 }

@@ -13,6 +13,8 @@
 /* In processor cycles, roughly, and as if nothing were pruned. */
 static const double FIRST_ROUND_EFFORT = 1e6, ONE_ROUND_EFFORT = 2e8, THREADS_EFFORT = 1e7;
 
+static const double CYCLES_PER_SECOND = 1e9;
+
 /* The walk of the children that require the same parents as its leader. */
 typedef struct {
     int leader;
@@ -162,13 +164,18 @@ static void walk_in_rounds(listing_job *job) {
     if (effort > 2000.0 * (double)scorer->rows.count * scorer->variables)
         rows_least_entropies(&scorer->rows, shelf_curve(&scorer->bench.shelf, CURVE_N_LOG_N, 0),
                              &job->run, job->least_entropies);
-    while (depth < full &&
-           (effort < ONE_ROUND_EFFORT || effort_to(scorer, depth + 1) < FIRST_ROUND_EFFORT))
+    /* Each round repeats the one before. Without a time limit, one small round is enough for an
+     * interrupt to find; with one, they go on while they grow fast. */
+    double affordable = fmax(run_seconds_left(&job->run) * CYCLES_PER_SECOND, 0);
+    bool pressed = effort > affordable;
+    double first = effort < ONE_ROUND_EFFORT && !pressed ? effort
+                   : pressed                             ? affordable / 4
+                                                         : FIRST_ROUND_EFFORT;
+    while (depth < full && effort_to(scorer, depth + 1) <= first)
         depth++;
-    /* Each round repeats the one before, which is cheap only while they grow fast. */
     for (int64_t before = 0; depth < full && !job->run.stopped; depth++) {
         int64_t examined = walk_round(job, depth);
-        if (isinf(job->run.control.seconds) || examined < 3 * before)
+        if (!pressed || examined < 3 * before)
             break;
         before = examined;
     }

@@ -7,7 +7,9 @@
 #include "scoring/kernels/kernel.h"
 
 typedef struct note {
-    float *best, *entropy; /* as in lane_values */
+    /* As in lane_values. Most sets have only leaves below them, and their notes have neither
+     * entropies nor `below`. */
+    float *best, *entropy;
     float cap;
     reach limits;
     _Atomic(struct note *) below[]; /* for each lower lane: NULL, NOTE_CLOSED or its note */
@@ -29,7 +31,8 @@ typedef struct {
     size_t left, chunk_bytes;
 } memo_pages;
 
-/* A copy of the values, or NULL once more than `share` of the budget is in use. */
+/* With `lanes_below` negative, the short kind of note.
+ * A copy of the values, or NULL once more than `share` of the budget is in use. */
 note *memo_write(memo_pages *pages, memo_budget *budget, double share, const lane_values *values,
                  reach limits, int lanes, int lanes_below);
 void memo_free(memo_pages *pages, run_state *run);

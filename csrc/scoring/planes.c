@@ -65,10 +65,13 @@ static bool tabulate_estimates(pyeda_scorer *scorer) {
     layout->estimate_unit = 1 / layout->estimate_scale;
     layout->estimate_count =
         total < MOST_ESTIMATES - 64 ? ((int32_t)total + 64) / 64 * 64 : MOST_ESTIMATES;
-    layout->estimates = run_alloc(&scorer->run, (size_t)layout->estimate_count, sizeof(int32_t));
-    if (layout->estimates)
-        scorer->kernel->tabulate(layout);
-    return layout->estimates;
+    layout->estimates = run_zeroed(
+        &scorer->run, (size_t)layout->estimate_count + SMALL_CELL * SMALL_CELL, sizeof(int32_t));
+    if (!layout->estimates)
+        return false;
+    layout->two_states = layout->estimates + layout->estimate_count;
+    scorer->kernel->tabulate(layout);
+    return true;
 }
 
 bool planes_build(pyeda_scorer *scorer) {
@@ -91,6 +94,7 @@ bool planes_build(pyeda_scorer *scorer) {
         store_digit(scorer, digit, memory, block_words);
     whole->cells[0] = (cell){total, 0, whole->members};
     whole->count = 1;
+    whole->largest = (int32_t)total;
     scorer->kernel->count(layout, whole->slices, whole->members, whole->totals);
     return tabulate_estimates(scorer);
 }
@@ -102,11 +106,15 @@ bool planes_split(const pyeda_scorer *scorer, run_state *run, const partition *p
     size_t most = (size_t)parent->members * (size_t)(arity < 32 ? arity : 32) + 1;
     if (!(child->slices = buffer_reserve(&child->member_memory, run, most * sizeof(slice))))
         return false;
+    child->planes =
+        layout->word_of[child->first_lane] / layout->width + layout->states_of[child->first_lane];
     /* A single row leaves no entropy, however it is split. */
     scorer->kernel->split(layout, parent, lane, scorer->penalised ? 2 : 1, child);
 
-    size_t blocks = passes > 1 ? scorer->kernel->compact(layout, child, passes, NULL) : 0;
-    size_t block_bytes = (size_t)layout->planes * (size_t)layout->width * sizeof(uint32_t);
+    size_t blocks = passes > 1 && child->members > child->count
+                        ? scorer->kernel->compact(layout, child, passes, NULL)
+                        : 0;
+    size_t block_bytes = (size_t)child->planes * (size_t)layout->width * sizeof(uint32_t);
     if (blocks && buffer_reserve(&child->block_memory, run, blocks * block_bytes))
         scorer->kernel->compact(layout, child, passes, child->block_memory.start);
     return true;

@@ -33,7 +33,7 @@ int bench_descend(workbench *bench, const uint64_t *variables, double *configura
     for (int word = 0; variables && word < set_words(scorer->variables); word++)
         for (uint64_t rest = variables[word]; rest; rest &= rest - 1, depth++) {
             int lane = scorer->lane_of[64 * word + __builtin_ctzll(rest)];
-            if (!cells_split(scorer, bench->run, &bench->stack[depth], lane, 1,
+            if (!cells_split(scorer, bench->run, &bench->stack[depth], lane, 1, 0,
                              &bench->stack[depth + 1]))
                 return -1;
             *configurations = times_arity(*configurations, scorer->arity[lane]);
@@ -202,7 +202,7 @@ pyeda_status pyeda_score_additions(pyeda_scorer *scorer, int32_t child, const ui
     workbench *bench = &scorer->bench;
     partition *given = &bench->stack[depth], *family = given + 1;
     int child_lane = scorer->lane_of[child], arity = scorer->arity[child_lane];
-    if (!cells_split(scorer, bench->run, given, child_lane, 1, family))
+    if (!cells_split(scorer, bench->run, given, child_lane, 1, 0, family))
         return PYEDA_OVER_MEMORY;
     int64_t unchanged = formula_score(bench, given, configurations, child_lane);
     for (int lane = 0; lane < scorer->variables; lane++) {

@@ -15,7 +15,8 @@ static bool walker_open(walker *self, walk *shared, found_sets *found) {
     size_t steps = (size_t)shared->depth + 1, lanes = (size_t)scorer->lanes;
     size_t head = (steps * sizeof(path_step) + 63) / 64 * 64;
     bool opened = bench_open(&self->bench, scorer, shared->run);
-    self->path = run_zeroed(shared->run, 1, head + steps * VALUE_ROWS * lanes * sizeof(float));
+    self->path = run_zeroed(shared->run, 1,
+                            head + (steps * VALUE_ROWS + LEAF_BATCH) * lanes * sizeof(float));
     if (!opened || !self->path)
         return false;
     float *rows = (float *)((char *)self->path + head);
@@ -25,6 +26,7 @@ static bool walker_open(walker *self, walk *shared, found_sets *found) {
             (lane_values){.best = rows, .limit = rows + lanes, .entropy = rows + 2 * lanes};
         step->caps = rows + 3 * lanes;
     }
+    self->leaf_entropies = rows;
     int required = bench_descend(&self->bench, shared->required, &self->path->configurations);
     self->cells = self->bench.stack + (required < 0 ? 0 : required);
     return required >= 0;
@@ -82,9 +84,12 @@ static bool should_stop(walker *self) {
 }
 
 static void explore(walker *self, int depth) {
-    for (int lane = 0; lane < self->path[depth].lane && !should_stop(self); lane++)
-        if (walker_examine(self, depth + 1, lane))
+    for (int lane = 0; lane < self->path[depth].lane && !should_stop(self);) {
+        int next = walker_sift(self, depth, lane);
+        if (next == lane && walker_examine(self, depth + 1, next++))
             explore(self, depth + 1);
+        lane = next;
+    }
 }
 
 /* `known` is how much of the path still stands from the task before. */

@@ -48,6 +48,8 @@ typedef struct {
     note *subsets[DEEPEST]; /* the notes of the set less each member, where there are any */
 } path_step;
 
+enum { LEAF_BATCH = 32 };
+
 /* One thread of a walk. */
 typedef struct {
     walk *walk;
@@ -55,6 +57,7 @@ typedef struct {
     partition *cells; /* by depth */
     path_step *path;  /* by depth; 0 is the required parents alone */
     int32_t members[DEEPEST];
+    float *leaf_entropies; /* for each of LEAF_BATCH leaves, by lane */
     found_sets *found;
     memo_pages pages;
     int64_t examined, effort;
@@ -64,6 +67,11 @@ typedef struct {
 /* Examines the set at path[depth - 1] with `lane` added, as path[depth]. True if its supersets are
  * worth examining. */
 bool walker_examine(walker *self, int depth, int lane);
+
+/* Examines the extensions of path[depth], from `lane` on, for as long as they are leaves of one
+ * arity. Most sets are leaves, and most of those fail the screen, so this is the fast way. Returns
+ * the first lane not examined. */
+int walker_sift(walker *self, int depth, int lane);
 
 /* Single precision, and surely not below or above the fixed-point cost. */
 float walk_cost_above(const pyeda_scorer *scorer, int64_t cost);

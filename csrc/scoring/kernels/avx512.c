@@ -11,6 +11,11 @@ INLINE ints popcount(words bits) {
     return (ints)_mm512_popcnt_epi32((__m512i)bits);
 }
 
+INLINE words rotate_left(words bits, uint32_t turn) {
+    return (words)_mm512_rolv_epi32((__m512i)bits, _mm512_set1_epi32((int)turn));
+}
+#define HAS_ROTATE
+
 INLINE bool any_less(floats a, floats b) {
     return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
 }

@@ -36,6 +36,26 @@ typedef struct {
     float least_penalty;       /* among the children in play */
 } reach;
 
+/* A parent to add to the cells. */
+typedef struct {
+    int lane; /* -1 if the cells are split by it already */
+    float cap;
+    const float *best; /* costs to beat, besides those of the request */
+    float *entropy;    /* the result, by lane */
+    bool hopeful;      /* set if some entropy is below its limit */
+} probe;
+
+typedef struct {
+    const plane_layout *layout;
+    const lane_constants *constants;
+    const partition *cells;
+    const lane_values *values; /* what the probes share: they are of one arity */
+    probe *probes;
+    int count;
+    /* Skips the children out of play, and stops a sum once it has reached its limit. */
+    bool give_up;
+} screen_request;
+
 typedef struct kernel {
     int width;
     void (*tabulate)(plane_layout *layout);
@@ -46,10 +66,7 @@ typedef struct kernel {
     /* Moves scattered cells' rows together, into `blocks`. Returns the blocks needed; with NULL it
      * does only that. */
     size_t (*compact)(const plane_layout *layout, partition *cells, int passes, uint32_t *blocks);
-    /* Estimates the entropies given the cells and `lane` (if not -1), and tells if any is below its
-     * limit. With `give_up`, a lane's sum may stop once it has reached its limit. */
-    bool (*screen)(const plane_layout *layout, const partition *cells, int lane, bool give_up,
-                   const lane_values *values);
+    void (*screen)(const screen_request *request);
 
     /* Sets `best` to the least of the sources, and `limit`. False if no child is in play. */
     bool (*inherit)(const lane_constants *constants, const float *const *sources, int count,

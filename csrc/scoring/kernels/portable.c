@@ -39,8 +39,7 @@ INLINE floats multiply_add(floats a, floats b, floats c) {
 }
 
 INLINE int lookup_reach(const plane_layout *layout, int tier) {
-    (void)tier;
-    return layout->estimate_count;
+    return tier == 1 ? SMALL_CELL : layout->estimate_count;
 }
 
 INLINE ints looked_up(const int32_t *table, ints counts, int tier) {

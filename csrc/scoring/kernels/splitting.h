@@ -1,6 +1,12 @@
 /* Exact counts: splitting cells by a variable, and packing their rows together. */
 #pragma once
 
+#ifndef HAS_ROTATE
+INLINE words rotate_left(words bits, uint32_t turn) {
+    return bits << turn | bits >> (32 - turn) % 32;
+}
+#endif
+
 INLINE void count_planes(const slice *slices, int count, int first, int planes, ints *totals) {
     ints sums[4] = {{0}};
     for (const slice *part = slices; part < slices + count; part++)
@@ -42,13 +48,13 @@ INLINE int select_rows(const slice *slices, cell source, int word, int states, u
     return end;
 }
 
-static TARGET void split(const plane_layout *layout, const partition *parent, int lane,
-                         int least_size, partition *child) {
-    int planes = layout->planes, word = layout->word_of[lane], states = layout->states_of[lane];
+INLINE void split_sized(const plane_layout *layout, const partition *parent, int word, int states,
+                        int planes, int least_size, partition *child) {
+    size_t stride = (size_t)layout->planes;
     int count = 0, end = 0;
     for (int at = 0; at < parent->count; at++) {
         cell source = parent->cells[at];
-        const int32_t *source_totals = parent->totals + (size_t)at * (size_t)planes * WIDTH;
+        const int32_t *source_totals = parent->totals + (size_t)at * stride * WIDTH;
         /* The last occupied state is not counted: it gets what the others leave. */
         const ints *rest = (const ints *)source_totals;
         int state = 0;
@@ -60,8 +66,8 @@ static TARGET void split(const plane_layout *layout, const partition *parent, in
                 continue;
             int stop =
                 select_rows(parent->slices, source, word + state * WIDTH, 1, 0, child->slices, end);
-            ints *totals = (ints *)child->totals + (size_t)count * (size_t)planes;
-            ints *new_rest = totals + planes;
+            ints *totals = (ints *)child->totals + (size_t)count * stride;
+            ints *new_rest = totals + stride;
             if (rest == totals) {
                 for (int plane = 0; plane < planes; plane++)
                     new_rest[plane] = rest[plane];
@@ -79,7 +85,7 @@ static TARGET void split(const plane_layout *layout, const partition *parent, in
         }
         if (source.size < least_size)
             continue;
-        ints *totals = (ints *)child->totals + (size_t)count * (size_t)planes;
+        ints *totals = (ints *)child->totals + (size_t)count * stride;
         for (int plane = 0; rest != totals && plane < planes; plane++)
             totals[plane] = rest[plane];
         int stop =
@@ -90,43 +96,81 @@ static TARGET void split(const plane_layout *layout, const partition *parent, in
         end = stop;
     }
     child->count = count;
+    child->largest = 0;
+    for (int at = 0; at < count; at++)
+        if (child->cells[at].size > child->largest)
+            child->largest = (int32_t)child->cells[at].size;
     child->members = end;
 }
 
-/* Up to 32 rows on their way into one block. */
+static TARGET void split(const plane_layout *layout, const partition *parent, int lane,
+                         int least_size, partition *child) {
+    int word = layout->word_of[lane], states = layout->states_of[lane];
+    /* Constant sizes unroll the loops, which is most of the time for small binary tables. */
+    if (states == 1 && child->planes == 1)
+        split_sized(layout, parent, word, 1, 1, least_size, child);
+    else if (states == 1 && child->planes == 2)
+        split_sized(layout, parent, word, 1, 2, least_size, child);
+    else
+        split_sized(layout, parent, word, states, child->planes, least_size, child);
+}
+
+/* Runs of neighbouring rows on their way into one block. */
 typedef struct {
-    int count;
+    int count, rows;
     const uint32_t *blocks[32];
-    uint32_t bits[32];
+    uint32_t turns[32], places[32]; /* how far to rotate each, and the bits that it then fills */
 } row_gathering;
 
-INLINE slice gathered_block(const row_gathering *rows, int planes, uint32_t weight_shift,
+INLINE void gather_planes(const row_gathering *runs, int first, int planes, words *block) {
+    words packed[4] = {{0}};
+    for (int run = 0; run < runs->count; run++)
+        for (int plane = 0; plane < planes; plane++)
+            packed[plane] |=
+                rotate_left(((const words *)runs->blocks[run])[first + plane], runs->turns[run]) &
+                runs->places[run];
+    for (int plane = 0; plane < planes; plane++)
+        block[first + plane] = packed[plane];
+}
+
+INLINE slice gathered_block(const row_gathering *runs, int planes, uint32_t weight_shift,
                             uint32_t *block) {
-    for (int plane = 0; plane < planes; plane++) {
-        words packed = {0};
-        for (int row = 0; row < rows->count; row++)
-            packed =
-                packed << 1 | (((const words *)rows->blocks[row])[plane] >> rows->bits[row] & 1);
-        ((words *)block)[plane] = packed;
-    }
-    return (slice){block, UINT32_MAX >> (32 - rows->count), weight_shift};
+    int plane = 0;
+    for (; plane + 4 <= planes; plane += 4)
+        gather_planes(runs, plane, 4, (words *)block);
+    if (planes & 2)
+        gather_planes(runs, plane, 2, (words *)block);
+    if (planes & 1)
+        gather_planes(runs, planes - 1, 1, (words *)block);
+    return (slice){block, UINT32_MAX >> (32 - runs->rows), weight_shift};
+}
+
+/* Takes the lowest run of a slice's rows, or as much of it as fits. */
+INLINE void take_run(row_gathering *runs, slice *part) {
+    int start = __builtin_ctz(part->rows);
+    int length = __builtin_ctzll(~(uint64_t)(part->rows >> start));
+    length = length < 32 - runs->rows ? length : 32 - runs->rows;
+    uint32_t ones = UINT32_MAX >> (32 - length);
+    runs->blocks[runs->count] = part->block;
+    runs->turns[runs->count] = (uint32_t)(runs->rows - start) % 32;
+    runs->places[runs->count++] = ones << runs->rows;
+    runs->rows += length;
+    part->rows ^= ones << start;
 }
 
 /* Rewrites a cell's slices from slices[end] on, which is never ahead of the slice being read. */
 INLINE int pack_cell(int planes, slice *slices, cell packed, int end, uint32_t **blocks) {
-    row_gathering rows;
-    rows.count = 0;
+    row_gathering runs;
+    runs.count = runs.rows = 0;
     for (int at = packed.first; at < packed.end; at++) {
         slice part = slices[at];
         bool last = at + 1 == packed.end || slices[at + 1].weight_shift != part.weight_shift;
         while (part.rows) {
-            rows.blocks[rows.count] = part.block;
-            rows.bits[rows.count++] = (uint32_t)__builtin_ctz(part.rows);
-            part.rows &= part.rows - 1;
-            if (rows.count == 32 || (last && !part.rows)) {
-                slices[end++] = gathered_block(&rows, planes, part.weight_shift, *blocks);
+            take_run(&runs, &part);
+            if (runs.rows == 32 || (last && !part.rows)) {
+                slices[end++] = gathered_block(&runs, planes, part.weight_shift, *blocks);
                 *blocks += planes * WIDTH;
-                rows.count = 0;
+                runs.count = runs.rows = 0;
             }
         }
     }
@@ -160,7 +204,7 @@ static TARGET size_t compact(const plane_layout *layout, partition *cells, int p
         if (!blocks)
             continue;
         if (filled)
-            end = pack_cell(layout->planes, cells->slices, *next, end, &blocks);
+            end = pack_cell(cells->planes, cells->slices, *next, end, &blocks);
         for (int at = next->first; !filled && at < next->end; at++)
             cells->slices[end++] = cells->slices[at];
         next->first = first;
