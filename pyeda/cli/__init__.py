@@ -6,6 +6,7 @@ is loaded, and it imports what is heavy inside `run`, so that help comes quickly
 
 import argparse
 import importlib
+import io
 import os
 import signal
 import sys
@@ -77,6 +78,8 @@ def _discard_output() -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # the locale may lack a name's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from pyeda.data.labels import Label, LabelIndex, as_number, label_key, listing, 
 from pyeda.data.states import declared_meaning
 from pyeda.data.table import MISSING, Table
 
-Domains: TypeAlias = Mapping[Label, Sequence[Label]]
+Domains: TypeAlias = Mapping[Any, Sequence[Label]]
 
 
 class UnknownStateError(ValueError):

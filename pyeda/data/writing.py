@@ -75,7 +75,8 @@ def _texts(table: Table) -> list[list[str]]:
     return columns
 
 
-def _cell(label: Label, spaces_split: bool) -> bytes:
+def csv_cell(label: Label, spaces_split: bool = False) -> bytes:
+    """A label as a cell of delimited text, quoted if need be, and never a formula."""
     text = guarded(label_text(label))
     if "\0" in text:
         raise ValueError(f"a text file cannot hold the name {quoted(label)}")
@@ -90,9 +91,9 @@ def _write_text(file: IO[bytes], first: Table, tables: Iterable[Table], suffix: 
     endings = [separator] * (len(first.names) - 1) + [b"\n"]
     cells = []
     for texts, ending in zip(_texts(first), endings, strict=True):
-        *states, missing = (_cell(text, spaces_split) + ending for text in texts)
+        *states, missing = (csv_cell(text, spaces_split) + ending for text in texts)
         cells.append([*states, *[b""] * (MISSING - len(states)), missing])
-    file.write(separator.join(_cell(name, spaces_split) for name in first.names) + b"\n")
+    file.write(separator.join(csv_cell(name, spaces_split) for name in first.names) + b"\n")
     if suffix == ".dat":
         file.write(" ".join(map(str, first.arities)).encode() + b"\n")
     joiner = CellJoiner(cells)

@@ -59,7 +59,7 @@ class Layout:
 
     @classmethod
     def from_arcs(
-        cls, states: Mapping[Label, Iterable[Label]], arcs: Iterable[tuple[Label, Label]]
+        cls, states: Mapping[Any, Iterable[Label]], arcs: Iterable[tuple[Label, Label]]
     ) -> Layout:
         """A variable's parents keep the order in which the arcs name them."""
         names = tuple(states)

@@ -40,9 +40,9 @@ class Network:
     @classmethod
     def from_tables(
         cls,
-        states: Mapping[Label, Iterable[Label]],
+        states: Mapping[Any, Iterable[Label]],
         arcs: Iterable[Arc] = (),
-        tables: Mapping[Label, ArrayLike] | None = None,
+        tables: Mapping[Any, ArrayLike] | None = None,
     ) -> Network:
         """Build a network by hand. A variable without a table gets a uniform one.
 
@@ -140,7 +140,7 @@ class Network:
         return self.probabilities[self.layout.cells(variable)].reshape(self.layout.shape(variable))
 
     def probability(
-        self, name: Label, state: Label, given: Mapping[Label, Label] | None = None
+        self, name: Label, state: Label, given: Mapping[Any, Label] | None = None
     ) -> float:
         """One cell of a table. `given` holds a state for each parent; for more, see `query`."""
         layout = self.layout
@@ -157,7 +157,7 @@ class Network:
             cell += layout.state_index(member, chosen.get(member, state))
         return float(self.probabilities[layout.table_start[variable] + cell])
 
-    def query(self, target: Label, evidence: Mapping[Label, Label] | None = None) -> pd.Series:
+    def query(self, target: Label, evidence: Mapping[Any, Label] | None = None) -> pd.Series:
         """The exact distribution of `target` given the evidence, indexed by state."""
         from pyeda.network.inference import query
 
@@ -199,7 +199,7 @@ class Network:
         write_network(self, path)
 
     def draw(
-        self, ax: Axes | None = None, positions: Mapping[Label, tuple[float, float]] | None = None
+        self, ax: Axes | None = None, positions: Mapping[Any, tuple[float, float]] | None = None
     ) -> Axes:
         """Draw the structure with Matplotlib, in layers unless `positions` are given."""
         from pyeda.network.picture import draw_graph

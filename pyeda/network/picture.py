@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -24,7 +24,7 @@ def draw_graph(
     names: Sequence[Label],
     arcs: Arcs,
     ax: Axes | None = None,
-    positions: Mapping[Label, tuple[float, float]] | None = None,
+    positions: Mapping[Any, tuple[float, float]] | None = None,
     undecided: Arcs = (),
     *,
     font_size: float = 10,

@@ -59,6 +59,12 @@ def test_equal_strings_that_are_different_objects():
         assert table.codes[:, 0].tolist() == [row % 3 for row in range(rows)]
 
 
+def test_a_value_that_first_comes_late():
+    column = np.zeros(3000, np.int64)
+    column[[700, 701, 2999]] = [-1, 1 << 40, 5]
+    assert encode(pd.DataFrame({"a": column})).to_frame()["a"].tolist() == column.tolist()
+
+
 def test_255_states_are_the_limit():
     column = np.arange(2550)[:, None]
     assert encode(column % 255).to_frame()[0].tolist() == (column % 255).ravel().tolist()

@@ -3,6 +3,7 @@
 import importlib
 from collections.abc import Iterable, Mapping
 from types import ModuleType
+from typing import Any
 
 from pyeda.data.labels import Label, label_text, quoted
 from pyeda.data.source import FilePath, format_suffix, read_bytes
@@ -47,7 +48,7 @@ def read_network(path: FilePath) -> Network:
         raise ValueError(f"{path}: {error}") from None
 
 
-def check_writable(path: FilePath, domains: Mapping[Label, Iterable[Label]] | None = None) -> None:
+def check_writable(path: FilePath, domains: Mapping[Any, Iterable[Label]] | None = None) -> None:
     """Raise unless the path's format is known and can hold these variables and their states."""
     if format_suffix(path) in PICTURE_SUFFIXES:
         check_picture(path)
