@@ -6,6 +6,7 @@ Each writes `path` as PNG, PDF and CSV. `labels` maps a learner's name to its te
 import math
 import string
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -67,14 +68,19 @@ def plot_critical(path: PathLike, rows: pd.DataFrame, title: str, labels: Labels
 
 
 def _draw_ring(axes: Axes, n: int, arcs: Sequence[Sequence[int]]) -> None:
-    """Variables clockwise from the top, numbered from 1."""
-    angles = 2 * np.pi * (np.arange(n) + 0.5) / n
+    """Variables clockwise from the top, numbered from 1. Arcs between neighbours stand out."""
+    angles = 2 * np.pi * (np.arange(n) + 1) / (n + 1)
     places = np.column_stack([np.sin(angles), np.cos(angles)])
-    diameter = min(11, 170 / n)  # points
+    diameter = min(11, 150 / n)  # points
     ends = {"shrinkA": diameter / 2, "shrinkB": diameter / 2, "mutation_scale": min(6, diameter)}
     for parent, child in arcs:
-        start, end, colour = tuple(places[parent]), tuple(places[child]), plots.COLOURS[0]
-        axes.add_artist(FancyArrowPatch(start, end, arrowstyle="-|>", color=colour, lw=0.8, **ends))
+        style: dict[str, Any] = {"color": plots.COLOURS[0], "linewidth": 1.4, "zorder": 2}
+        if abs(parent - child) > 1:  # bent towards the centre, clear of the variables between
+            bend = 0.4 / np.tan((angles[child] - angles[parent]) / 2) / max(1, n / 12)
+            curve = f"arc3,rad={np.clip(bend, -0.6, 0.6)}"
+            style = {"color": "#888888", "linewidth": 0.6, "connectionstyle": curve}
+        start, end = tuple(places[parent]), tuple(places[child])
+        axes.add_artist(FancyArrowPatch(start, end, arrowstyle="-|>", **ends, **style))
     axes.scatter(*places.T, s=diameter**2, color="white", edgecolor="#333333", lw=0.6, zorder=3)
     for number, (x, y) in enumerate(places, 1):
         axes.text(x, y, str(number), size=0.55 * diameter, ha="center", va="center_baseline")
@@ -89,7 +95,7 @@ def plot_evolution(path: PathLike, runs: Sequence[Run], n: int, title: str) -> N
     shown = np.linspace(0, len(networks) - 1, min(len(networks), MOST_PANELS)).round().astype(int)
     rows = max(1, math.ceil(len(shown) / 4))
     columns = max(1, math.ceil(len(shown) / rows))
-    with plots.figure(path, numbers, plots.PAGE, 2.0 * rows + 0.2) as figure:
+    with plots.figure(path, numbers, plots.PAGE / 4 * max(columns, 2), 1.9 * rows + 0.2) as figure:
         panels = figure.subplots(rows, columns, squeeze=False).ravel()
         for axes in panels:
             axes.set_axis_off()
