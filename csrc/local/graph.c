@@ -107,7 +107,7 @@ static bool is_allowed(const local_graph *graph, int parent, int child) {
     return !allowed || set_has(allowed + (size_t)child * graph->words, parent);
 }
 
-bool local_may_remove(const local_graph *graph, int parent, int child) {
+static bool may_remove(const local_graph *graph, int parent, int child) {
     const uint64_t *required = graph->constraints.required;
     return !required || !set_has(required + (size_t)child * graph->words, parent);
 }
@@ -141,12 +141,15 @@ void local_score_removals(local_graph *graph, int child) {
     for (int word = 0; word < graph->words; word++)
         for (uint64_t rest = parents[word]; rest; rest &= rest - 1) {
             int parent = 64 * word + __builtin_ctzll(rest);
-            if (!local_may_remove(graph, parent, child))
+            if (!may_remove(graph, parent, child))
                 continue;
             int64_t score = 0;
             set_remove(parents, parent);
-            note(graph, local_family(graph->problem, child, parents, &score));
+            pyeda_status status = local_family(graph->problem, child, parents, &score);
             set_add(parents, parent);
-            local_gains(graph, child)[parent] = score - graph->scores[child];
+            if (status == PYEDA_OK)
+                local_gains(graph, child)[parent] = score - graph->scores[child];
+            else if (status != PYEDA_BAD_ARGUMENT) /* lists need not hold a set this small */
+                note(graph, status);
         }
 }

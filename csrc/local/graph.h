@@ -52,8 +52,6 @@ void local_add_arc(local_graph *graph, int parent, int child);
 void local_remove_arc(local_graph *graph, int parent, int child);
 void local_find_ancestors(local_graph *graph);
 
-bool local_may_remove(const local_graph *graph, int parent, int child);
-
 /* Sets the child's score and the gain of each new parent. Present parents are barred. */
 void local_score_additions(local_graph *graph, int child);
 /* Then puts the gain of removing each present parent in its place. */

@@ -1,14 +1,10 @@
 /* Tabu search: always make the best change of one arc, even a harmful one, but leave alone the
  * pairs of variables that were changed last. */
-#include "local/graph.h"
+#include "local/memo.h"
 
 #include <string.h>
 
-enum {
-    SHORTLIST = 16,      /* best new parents kept in order for each child */
-    TENURE = 12,         /* moves for which a pair stays tabu */
-    MEMO_BYTES = 1 << 24 /* at most, for the gains of families met before */
-};
+enum { TENURE = 12 }; /* moves for which a pair stays tabu */
 
 typedef enum { ADD, REMOVE, REVERSE } move_kind;
 
@@ -19,84 +15,26 @@ typedef struct {
 } move;
 
 typedef struct {
-    int count;
-    int parents[SHORTLIST];
-} shortlist;
-
-typedef struct {
-    int child_plus_one; /* 0 in an empty slot */
-    shortlist best;
-    int64_t score;
-    uint64_t words[]; /* the parents, then the gains */
-} memo_slot;
-
-typedef struct {
     local_graph graph;
-    shortlist *shortlists;
-    char *memo;
-    size_t slots, slot_bytes;
+    local_memo memo;
     uint64_t random;
     int recent[TENURE], moves;
     int64_t score, best_score;
     uint64_t *best_parents;
+    uint64_t *awake; /* the children whose arcs a walk may change */
     move chosen;
     unsigned ties;
 } tabu;
 
-/* The finaliser of SplitMix64. */
-static uint64_t mix(uint64_t bits) {
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return bits ^ bits >> 31;
-}
-
 static unsigned random_below(tabu *self, unsigned limit) {
     self->random += UINT64_C(0x9e3779b97f4a7c15);
-    return (mix(self->random) >> 32) * limit >> 32;
+    return (local_mix(self->random) >> 32) * limit >> 32;
 }
 
-static shortlist best_additions(const local_graph *graph, int child) {
-    const int64_t *gains = local_gains(graph, child);
-    shortlist list = {0};
-    int64_t threshold = LOCAL_BARRED;
-    for (int parent = 0; parent < graph->variables; parent++) {
-        if (gains[parent] <= threshold)
-            continue;
-        int place = list.count < SHORTLIST ? list.count++ : SHORTLIST - 1;
-        for (; place > 0 && gains[list.parents[place - 1]] < gains[parent]; place--)
-            list.parents[place] = list.parents[place - 1];
-        list.parents[place] = parent;
-        if (list.count == SHORTLIST)
-            threshold = gains[list.parents[SHORTLIST - 1]];
-    }
-    return list;
-}
-
-/* Walks keep coming back to the same families, so each is looked up before it is counted. */
 static void rescore(tabu *self, int child) {
-    local_graph *graph = &self->graph;
-    const uint64_t *parents = local_parents(graph, child);
-    size_t set_bytes = graph->words * sizeof(uint64_t);
-    size_t gain_bytes = graph->variables * sizeof(int64_t);
-    uint64_t hash = mix(child + 1);
-    for (int word = 0; word < graph->words; word++)
-        hash = mix(hash + parents[word]);
-    memo_slot *slot = (memo_slot *)(self->memo + hash % self->slots * self->slot_bytes);
-    self->score -= graph->scores[child];
-    if (slot->child_plus_one == child + 1 && !memcmp(slot->words, parents, set_bytes)) {
-        graph->scores[child] = slot->score;
-        memcpy(local_gains(graph, child), slot->words + graph->words, gain_bytes);
-    } else {
-        local_score_additions(graph, child);
-        slot->best = best_additions(graph, child);
-        local_score_removals(graph, child);
-        slot->child_plus_one = child + 1;
-        slot->score = graph->scores[child];
-        memcpy(slot->words, parents, set_bytes);
-        memcpy(slot->words + graph->words, local_gains(graph, child), gain_bytes);
-    }
-    self->shortlists[child] = slot->best;
-    self->score += graph->scores[child];
+    self->score -= self->graph.scores[child];
+    local_rescore(&self->memo, &self->graph, child);
+    self->score += self->graph.scores[child];
 }
 
 static int pair_of(int one, int other) {
@@ -118,7 +56,7 @@ static bool consider(tabu *self, move candidate) {
 static void consider_additions(tabu *self, int child) {
     const local_graph *graph = &self->graph;
     const int64_t *gains = local_gains(graph, child);
-    const shortlist *list = &self->shortlists[child];
+    const shortlist *list = &self->memo.shortlists[child];
     for (int place = 0; place < list->count; place++) {
         int parent = list->parents[place];
         if (gains[parent] < self->chosen.gain ||
@@ -158,6 +96,8 @@ static bool choose_move(tabu *self) {
     self->chosen.gain = LOCAL_BARRED + 1;
     self->ties = 0;
     for (int child = 0; child < graph->variables; child++) {
+        if (!set_has(self->awake, child))
+            continue;
         const uint64_t *parents = local_parents(graph, child);
         for (int word = 0; word < graph->words; word++)
             for (uint64_t rest = parents[word]; rest; rest &= rest - 1)
@@ -167,8 +107,22 @@ static bool choose_move(tabu *self) {
     return self->ties > 0;
 }
 
+/* A restart works only around its changes. In a large network, harmless moves far away would
+ * otherwise use up its patience. */
+static void wake_around(tabu *self, int variable) {
+    const local_graph *graph = &self->graph;
+    set_add(self->awake, variable);
+    for (int word = 0; word < graph->words; word++)
+        self->awake[word] |= local_parents(graph, variable)[word];
+    for (int child = 0; child < graph->variables; child++)
+        if (set_has(local_parents(graph, child), variable))
+            set_add(self->awake, child);
+}
+
 static void make_move(tabu *self, move chosen) {
     local_graph *graph = &self->graph;
+    wake_around(self, chosen.parent);
+    wake_around(self, chosen.child);
     if (chosen.kind == ADD)
         local_add_arc(graph, chosen.parent, chosen.child);
     else
@@ -231,7 +185,7 @@ static void shake(tabu *self) {
     for (int other = 0; other < graph->variables && local_running(graph); other++) {
         int parent = incoming ? other : centre, child = incoming ? centre : other;
         if (!set_has(local_parents(graph, child), parent) ||
-            !local_may_remove(graph, parent, child))
+            local_gains(graph, child)[parent] == LOCAL_BARRED)
             continue;
         bool turns =
             local_gains(graph, parent)[child] != LOCAL_BARRED && !has_detour(graph, parent, child);
@@ -239,21 +193,40 @@ static void shake(tabu *self) {
     }
 }
 
+static void remove_idle_arcs(tabu *self) {
+    local_graph *graph = &self->graph;
+    for (int child = 0; child < graph->variables && local_running(graph); child++)
+        for (int parent = 0; parent < graph->variables; parent++)
+            if (set_has(local_parents(graph, child), parent) &&
+                local_gains(graph, child)[parent] >= 0) {
+                make_move(self, (move){REMOVE, parent, child, 0});
+                keep_if_best(self);
+            }
+}
+
+/* Goes on from where Algorithm B left the graph. */
 static void search(tabu *self, const pyeda_tabu_options *options) {
     local_graph *graph = &self->graph;
     memcpy(self->best_parents, graph->parents, network_bytes(graph));
-    memset(graph->scores, 0, graph->variables * sizeof(int64_t));
-    for (int child = 0; child < graph->variables && local_running(graph); child++)
-        rescore(self, child);
+    for (int child = 0; child < graph->variables && local_running(graph); child++) {
+        local_complete_gains(&self->memo, graph, child);
+        self->score += graph->scores[child];
+    }
     self->best_score = self->score;
+    memset(self->awake, 0xff, graph->words * sizeof(uint64_t));
     walk(self, options->patience);
     for (int64_t restart = 0; restart < options->restarts && local_running(graph); restart++) {
         graph->run->progress.done = (double)restart / (double)options->restarts;
         return_to_best(self);
+        memset(self->awake, 0, graph->words * sizeof(uint64_t));
         for (int shakes = 1 + random_below(self, 3); shakes > 0; shakes--)
             shake(self);
         walk(self, options->patience);
     }
+    return_to_best(self);
+    memset(self->awake, 0xff, graph->words * sizeof(uint64_t));
+    walk(self, 0);
+    remove_idle_arcs(self);
     memcpy(graph->parents, self->best_parents, network_bytes(graph));
 }
 
@@ -261,23 +234,19 @@ pyeda_status pyeda_tabu_search(const pyeda_local_problem *problem,
                                const pyeda_tabu_options *options, const pyeda_control *control,
                                uint64_t *parents, int64_t *score) {
     run_state run;
-    tabu self = {.random = mix(options->seed)};
+    tabu self = {.random = local_mix(options->seed)};
     local_graph *graph = &self.graph;
     run_start(&run, control);
     local_open(graph, &run, problem, parents);
     local_algorithm_b(graph);
 
-    size_t variables = graph->variables, spare = run_memory_left(&run) / 4;
-    self.slot_bytes = sizeof(memo_slot) + (graph->words + variables) * sizeof(uint64_t);
-    self.slots = 1 + (spare < MEMO_BYTES ? spare : MEMO_BYTES) / self.slot_bytes;
-    self.slots = self.slots < 64 * variables ? self.slots : 64 * variables;
-    self.memo = local_alloc(graph, self.slots, self.slot_bytes);
-    self.shortlists = local_alloc(graph, variables, sizeof(shortlist));
+    local_memo_open(&self.memo, graph);
     self.best_parents = local_alloc(graph, 1, network_bytes(graph));
+    self.awake = local_alloc(graph, graph->words, sizeof(uint64_t));
     if (local_running(graph))
         search(&self, options);
-    run_free(&run, self.memo);
-    run_free(&run, self.shortlists);
+    local_memo_close(&self.memo, graph);
+    run_free(&run, self.awake);
     run_free(&run, self.best_parents);
     return local_close(graph, score);
 }
