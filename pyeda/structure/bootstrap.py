@@ -12,13 +12,23 @@ from pyeda.data import Data, Table
 from pyeda.network import undecided_arcs
 from pyeda.structure.budget import Progress
 from pyeda.structure.checks import whole_number
+from pyeda.structure.constraints import allowed_matrix, required_matrix
 from pyeda.structure.learn import learn_structure
 from pyeda.structure.request import open_problem
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_READING = ("weights", "missing", "bins", "ignore")
+_READ_ONCE = (
+    "weights",
+    "missing",
+    "bins",
+    "ignore",
+    "required",
+    "forbidden",
+    "tiers",
+    "max_parents",
+)
 
 
 def arc_confidence(
@@ -37,17 +47,23 @@ def arc_confidence(
     equivalence class leaves open (`undecided`). `attrs["proved"]` counts the optimal networks.
     """
     resamples = whole_number(resamples, "the number of resamples", 1)
-    reading = {key: options.pop(key) for key in _READING if key in options}
-    table = open_problem(data, "the bootstrap", **reading).table
-    options = {**options, "seed": seed, "on_interrupt": "raise"}
-    decided, undecided = np.zeros((2, len(table.names), len(table.names)), np.int32)
+    streams = np.random.SeedSequence(whole_number(seed, "the seed"))
+    once = {key: options.pop(key) for key in _READ_ONCE if key in options}
+    table, _, _, constraints = open_problem(data, "the bootstrap", **once)
+    size = len(table.names)
+    options |= {"max_parents": constraints.max_parents, "seed": seed, "on_interrupt": "raise"}
+    if constraints.required is not None or constraints.allowed is not None:
+        options["required"] = required_matrix(constraints, size)
+        options["forbidden"] = ~allowed_matrix(constraints, size)
+    decided, undecided = np.zeros((2, size, size), np.int32)
     proved = 0
-    for number, stream in enumerate(
-        np.random.SeedSequence(whole_number(seed, "the seed")).spawn(resamples)
-    ):
+    for number in range(resamples):
         if progress is not None:
-            progress(Progress("resampling", number / resamples, None, None))
-        result = learn_structure(_resample(table, np.random.default_rng(stream)), **options)
+            state = Progress("resampling", number / resamples, None, None)
+            progress(state)
+            options["progress"] = lambda _, state=state: progress(state)
+        resample = _resample(table, np.random.default_rng(*streams.spawn(1)))
+        result = learn_structure(resample, **options)
         is_open = undecided_arcs(result.parent_matrix)
         decided += result.parent_matrix & ~is_open
         undecided += is_open | is_open.T

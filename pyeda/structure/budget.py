@@ -14,6 +14,11 @@ MOST_THREADS = 1024
 UNCOUNTED_BYTES = 12 << 20
 LEAST_BYTES = 4 << 20
 SECONDS_AFTER_INTERRUPT = 0.3
+HARDLY_BEGUN = 0.1
+
+
+class _HopelessError(Exception):
+    """Stops a call into the library that will not finish in time."""
 
 
 class Progress(NamedTuple):
@@ -30,11 +35,15 @@ class Budget(control.Control):
 
     absorbs_interrupt = False
     interrupted = False
+    # For the progress reports: the fixed point, and what earlier stages have found.
     shift = 0
+    score: int | None = None
+    bound: int | None = None
     stage = ""
     # The part of the stage that the call now running stands for.
     span = (0.0, 1.0)
     _ceiling: int | None = None
+    _halfway = math.inf
 
     def __init__(
         self,
@@ -47,9 +56,9 @@ class Budget(control.Control):
             threads = min(checks.whole_number(threads, "threads", 1), MOST_THREADS)
         if time_limit is not None:
             time_limit = checks.seconds(time_limit)
-        super().__init__(threads, None, time_limit, self._report if progress else None)
+        super().__init__(threads, None, time_limit, self._on_poll)
         self.end = self.deadline
-        self._progress = progress
+        self._progress, self.watched = progress, progress is not None
         if memory is not None:
             limit, resident = checks.size_in_bytes(memory), _resident_bytes()
             # A process that is past the limit already can only be kept from adding that much.
@@ -64,14 +73,29 @@ class Budget(control.Control):
         """Whether the present stage has used up its time."""
         return time.monotonic() >= self.deadline
 
-    def begin(self, stage: str, share: float = 1.0, held: int = 0) -> "Budget":
-        """Give a stage its share of the time left, and the memory beside `held` bytes."""
+    @property
+    def halted(self) -> bool:
+        """Whether the present stage was stopped by anything but a lack of memory."""
+        return self.error is not None or self.overdue
+
+    @property
+    def spent(self) -> bool:
+        return time.monotonic() >= self.end
+
+    def begin(
+        self, stage: str, share: float = 1.0, held: int = 0, may_give_up: bool = False
+    ) -> "Budget":
+        """Give a stage its share of the time left, and the memory beside `held` bytes.
+
+        With `may_give_up`, a stage that has hardly begun after half the time ends there.
+        """
         if self.error is not None:
             self.notice_interrupt()
         self.stage, self.span = stage, (0.0, 1.0)
         if self.end < math.inf:
             now = time.monotonic()
             self.deadline = now + share * (self.end - now)
+            self._halfway = (now + self.end) / 2 if may_give_up else math.inf
         self.count_memory(held)
         return self
 
@@ -87,6 +111,8 @@ class Budget(control.Control):
             self.raise_pending()
         except KeyboardInterrupt:
             self.interrupt()
+        except _HopelessError:
+            self.deadline = self._halfway
 
     def interrupt(self) -> None:
         if not self.absorbs_interrupt:
@@ -100,15 +126,18 @@ class Budget(control.Control):
         self.notice_interrupt()
         return "interrupt" if self.interrupted else "time" if self.overdue else "memory"
 
-    def _report(self, state: control.Progress) -> None:
+    def _on_poll(self, state: control.Progress) -> None:
         low, high = self.span
         done = None if state.done is None else low + state.done * (high - low)
-        score, bound = (
-            None if value is None else math.ldexp(value, -self.shift)
-            for value in (state.score, state.bound)
-        )
+        if done is not None and done < HARDLY_BEGUN and time.monotonic() > self._halfway:
+            raise _HopelessError
+        score = max(self._in_nats(state.score, self.score), default=None)
+        bound = min(self._in_nats(state.bound, self.bound), default=None)
         if self._progress is not None:
             self._progress(Progress(self.stage, done, score, bound))
+
+    def _in_nats(self, *values: int | None) -> list[float]:
+        return [math.ldexp(value, -self.shift) for value in values if value is not None]
 
 
 def _resident_bytes() -> int:

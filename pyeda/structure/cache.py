@@ -9,8 +9,6 @@ import time
 import warnings
 from pathlib import Path
 
-import numpy as np
-
 from pyeda._native.scoring import ParentSets, Scorer
 from pyeda.structure import score_file
 from pyeda.structure.budget import Budget
@@ -21,6 +19,8 @@ from pyeda.structure.scores import LocalScores
 # A job that takes longer than this in one piece is done again in shards, each saved as it ends.
 ONE_PIECE_SECONDS = 2.0
 SHARDS = 32
+# A merge holds the parts, their union and the room to sort that.
+MERGE_COPIES = 3
 
 
 class ScoreCache:
@@ -33,13 +33,31 @@ class ScoreCache:
         """The lists have `unscored` if the budget ran out first."""
         if (lists := self._load(0, 1)) is not None:
             return lists
-        lists = None if self._path(0, SHARDS).exists() else self._in_one_piece()
-        if lists is None:
-            lists = self._in_shards()
+        resuming = self._path(0, SHARDS).exists()
+        lists = self._problem.unexamined(self._scorer) if resuming else self._in_one_piece()
+        if lists.unscored is not None and not self._budget.halted:
+            lists = self.in_shards() or lists
         if lists.unscored is None:
             self._save(lists, 0, 1)
             for shard in range(SHARDS):
                 self._path(shard, SHARDS).unlink(missing_ok=True)
+        return lists
+
+    def in_shards(self) -> ParentSets | None:
+        """None if the budget runs out. The shards wait on disk, leaving the memory to the next."""
+        budget = self._budget
+        for shard in range(SHARDS):
+            budget.span = (shard / SHARDS, (shard + 1) / SHARDS)
+            budget.count_memory()
+            if self.shard(shard, SHARDS).unscored is not None:
+                return None
+        lists = self.shard(0, SHARDS)
+        for shard in range(1, SHARDS):
+            part = self.shard(shard, SHARDS)
+            size = held_bytes(lists) + held_bytes(part)
+            if part.unscored is not None or budget.halted or MERGE_COPIES * size > budget.memory:
+                return None
+            lists = united([lists, part])
         return lists
 
     def shard(self, shard: int, shards: int) -> ParentSets:
@@ -50,26 +68,11 @@ class ScoreCache:
                 self._save(lists, shard, shards)
         return lists
 
-    def _in_one_piece(self) -> ParentSets | None:
+    def _in_one_piece(self) -> ParentSets:
         budget, deadline = self._budget, self._budget.deadline
         budget.deadline = min(deadline, time.monotonic() + ONE_PIECE_SECONDS)
         lists = self._scorer.parent_sets(self._problem.constraints, budget)
         budget.deadline = deadline
-        is_final = lists.unscored is None or budget.error is not None or budget.overdue
-        return lists if is_final else None
-
-    def _in_shards(self) -> ParentSets:
-        lists = self._problem.unexamined(self._scorer)
-        unscored = lists.unscored
-        for shard in range(SHARDS):
-            self._budget.span = (shard / SHARDS, (shard + 1) / SHARDS)
-            self._budget.count_memory(held_bytes(lists))
-            part = self.shard(shard, SHARDS)
-            if part.unscored is not None:
-                # The first bound covers the shards not begun, if there are sets in them at all.
-                bound = part.unscored if unscored is None else np.maximum(unscored, part.unscored)
-                return united([lists, part], bound)
-            lists = united([lists, part])
         return lists
 
     def _path(self, shard: int, shards: int) -> Path:

@@ -9,7 +9,7 @@ from pyeda.data import Label
 from pyeda.structure.attempt import Attempt
 from pyeda.structure.budget import Budget, Progress
 from pyeda.structure.checks import one_of, whole_number
-from pyeda.structure.constraints import Arcs, Tiers, starting_sets
+from pyeda.structure.constraints import Arcs, Tiers
 from pyeda.structure.exact import learn_exactly
 from pyeda.structure.request import Source, open_task
 from pyeda.structure.result import LearnedStructure
@@ -95,10 +95,10 @@ def learn_structure(
             learn_exactly(attempt, engine, bool(prune), cache)
         else:
             tabu = attempt.tabu(restarts, patience) if method == "tabu" else None
-            if not attempt.climb(tabu, start=starting_sets(attempt.names, task.constraints, start)):
+            if not attempt.climb(tabu, start=start):
                 attempt.cut_short()
         budget.notice_interrupt()
     except KeyboardInterrupt:
         budget.interrupt()
-        attempt.climb()
+        attempt.climb(start=start)
     return attempt.result()

@@ -1,4 +1,4 @@
-"""Listing a problem's parent sets, with a cache if there is one."""
+"""Listing a problem's parent sets, through the disk if there is a cache or too little memory."""
 
 import os
 from pathlib import Path
@@ -13,7 +13,14 @@ def list_parent_sets(
 ) -> ParentSets:
     """The lists have `unscored` if the budget ran out first."""
     if cache is None:
-        return scorer.parent_sets(problem.constraints, budget)
+        lists = scorer.parent_sets(problem.constraints, budget)
+        if lists.unscored is None or budget.halted:
+            return lists
+    import tempfile
+
     from pyeda.structure.cache import ScoreCache
 
-    return ScoreCache(Path(cache), problem, scorer, budget).whole()
+    if cache is not None:
+        return ScoreCache(Path(cache), problem, scorer, budget).whole()
+    with tempfile.TemporaryDirectory(prefix="pyeda-") as folder:
+        return ScoreCache(Path(folder), problem, scorer, budget).in_shards() or lists

@@ -18,8 +18,14 @@ def upper_bound(lists: ParentSets) -> int:
     return int((best if lists.unscored is None else np.maximum(best, lists.unscored)).sum())
 
 
-def united(parts: Sequence[ParentSets], unscored: np.ndarray | None = None) -> ParentSets:
-    """All the parts' entries, less those that a subset beats."""
+def has_subsets(lists: ParentSets, sets: np.ndarray) -> bool:
+    """Whether each variable has an entry within its row of `sets`."""
+    outside = (lists.sets & ~sets.repeat(np.diff(lists.first), axis=0)).any(axis=1)
+    return not np.logical_and.reduceat(outside, lists.first[:-1]).any()
+
+
+def united(parts: Sequence[ParentSets]) -> ParentSets:
+    """All the parts' entries, less those that a subset beats. The parts must be complete."""
     pieces = [
         (part, slice(part.first[child], part.first[child + 1]))
         for child in range(parts[0].variables)
@@ -29,7 +35,6 @@ def united(parts: Sequence[ParentSets], unscored: np.ndarray | None = None) -> P
         np.sum([part.first for part in parts], axis=0),
         np.concatenate([part.scores[entries] for part, entries in pieces]),
         np.concatenate([part.sets[entries] for part, entries in pieces]),
-        unscored,
     ).tidy(Control())
 
 

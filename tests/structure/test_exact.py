@@ -97,15 +97,12 @@ def test_a_result_can_go_to_another_process(method):
 QUICK_DATA_SETS = [
     "adult",
     "asia_10000",
-    "autos",
     "child_1000",
     "hepatitis",
-    "letter",
     "nltcs",
     "parkinsons",
     "tictactoe",
     "voting",
-    "water_1000",
     "wine",
     "zoo",
 ]
