@@ -24,7 +24,7 @@ include: "workflow/rules/ebna.smk"
 # Online parameter learning: online_figure1 ... online_figure3, online_table1
 include: "workflow/rules/online.smk"
 # Structure learners compared on data sets and sampled networks
-# include: "workflow/rules/structure.smk"
+include: "workflow/rules/structure.smk"
 # EBNA at sizes and on problems that the paper could not reach, and users' own
 # include: "workflow/rules/beyond.smk"
 # Speed and memory beside the peers

@@ -64,6 +64,25 @@ online:
   drift: {repeats: 30, rules: *online_rules, periods: 20, period_cases: 250}
 
 # ---- Structure learners compared ----
+structure:
+  score: bic
+  ess: 1.0
+  max_parents: null
+  rivals: [tabu, local] # run beside the exact learner
+  time_limit: 60 # seconds for each learner, scoring jobs apart; null for none
+  shards: 1 # scoring jobs for each table
+  threads: 1 # of each job that scores or learns
+  repeats: 5
+  rows: [100, 300, 1000, 3000, 10000]
+  random: # null for no random networks
+    variables: [10, 15, 20, 25, 30] # each at usual_rows
+    usual_variables: 20 # at each of the rows above
+    usual_rows: 1000
+    states: [2, 4]
+    mean_parents: 1.5
+    max_parents: 3
+  networks: {} # your own, sampled at each of the rows: {alarm: path/to/alarm.bif}
+  tables: {} # your own: {survey: {path: survey.csv, missing: drop, shards: 8}}
 
 # ---- Beyond the EBNA paper ----
 

@@ -23,6 +23,11 @@ online:
   drift: {repeats: 3, periods: 4}
 
 # ---- Structure learners compared ----
+structure:
+  shards: 2
+  repeats: 1
+  rows: [100, 400]
+  random: {variables: [8, 12], usual_variables: 8, usual_rows: 400}
 
 # ---- Beyond the EBNA paper ----
 

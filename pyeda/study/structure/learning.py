@@ -1,0 +1,105 @@
+"""The jobs that score and learn. Their times stay out of CSV files, which are repeatable."""
+
+import json
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pyeda._native.library import ffi, lib
+from pyeda.data import Table, encode
+from pyeda.files import write_text
+from pyeda.network import Network, read_network, structural_hamming_distance
+from pyeda.structure import learn_structure, local_scores, merge_scores, score_structure
+from pyeda.study.flow.job import INTERPRETER_MB, Job
+from pyeda.study.seeds import seed_for
+
+
+def score_shard(job: Job, scoring: dict[str, Any], reading: dict[str, Any]) -> None:
+    table, _ = _read_case(job, reading)
+    shard, shards = int(job.wildcards.get("shard", 1)) - 1, int(job.wildcards.get("shards", 1))
+    with _resumable(job.output.scores) as cache:
+        resumed, started = cache.exists(), time.perf_counter()
+        scores = local_scores(
+            table, shard=shard, shards=shards, cache=cache, **_resources(job), **scoring
+        )
+        seconds = None if resumed else time.perf_counter() - started
+        scores.write(job.output.scores)
+    write_text(job.output.seconds, json.dumps(seconds))
+
+
+def merge_shards(job: Job) -> None:
+    merge_scores(job.input.scores).write(job.output.scores)
+    write_text(job.output.seconds, json.dumps(_total_seconds(job.input.seconds)))
+
+
+def run_learners(
+    job: Job,
+    seed: int,
+    learners: list[str],
+    time_limit: float | None,
+    scoring: dict[str, Any],
+    reading: dict[str, Any],
+) -> None:
+    """The exact learner reads the score file. The others count only the families that they meet."""
+    table, truth = _read_case(job, reading)
+    options = {"time_limit": time_limit, "on_interrupt": "raise", **_resources(job)}
+    options["seed"] = seed_for(seed, "structure", job.wildcards.case)
+    results, seconds = {}, {}
+    for learner in learners:
+        with _resumable(job.output[0]) as cache:
+            resumed, started = cache.exists(), time.perf_counter()
+            if learner == "exact":
+                results[learner] = learn_structure(job.input.scores, cache=cache, **options)
+                before = None if resumed else _total_seconds([job.input.seconds])
+            else:
+                results[learner] = learn_structure(table, method=learner, **scoring, **options)
+                before = 0
+            seconds[learner] = None if before is None else before + time.perf_counter() - started
+    best = max(results.values(), key=lambda result: (result.optimal, result.score))
+    score = {key: scoring[key] for key in ("score", "ess")}
+    runs = [
+        {
+            "variables": len(table.names),
+            "rows": table.rows,
+            "learner": learner,
+            "score": result.score,
+            "gap": best.score - result.score,
+            "proved": best.optimal,
+            "arcs": len(result.arcs),
+            "shd_to_best": structural_hamming_distance(result.parent_matrix, best.parent_matrix),
+            "shd": truth and structural_hamming_distance(result.parent_matrix, truth.parent_matrix),
+            "true_score": truth and score_structure(table, truth.parent_matrix, **score),
+            "seconds": seconds[learner],
+        }
+        for learner, result in results.items()
+    ]
+    write_text(job.output[0], json.dumps(runs))
+
+
+def _read_case(job: Job, reading: dict[str, Any]) -> tuple[Table, Network | None]:
+    if not job.input.get("network"):
+        return encode(job.input.data, **{"missing": "error", **reading}), None
+    network = read_network(job.input.network)
+    return network.encode(job.input.data), network
+
+
+def _resources(job: Job) -> dict[str, Any]:
+    """The learner's memory limit is for the whole process."""
+    return {"threads": job.threads, "memory": job.memory and job.memory + INTERPRETER_MB * 10**6}
+
+
+def _total_seconds(paths: list[str]) -> float | None:
+    """Unknown if a job took up the work of a killed one."""
+    parts = [json.loads(Path(path).read_text()) for path in paths]
+    return None if None in parts else sum(parts)
+
+
+@contextmanager
+def _resumable(output: str) -> Iterator[Path]:
+    """A cache that outlives only a failed job, and serves only the same C library."""
+    folder = Path(f"{output}.unfinished")
+    yield folder / ffi.string(lib.SOURCE_DIGEST).decode()[:16]
+    shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,51 @@
+description: Structure learners compared on sampled networks and on the user's tables.
+type: object
+additionalProperties: false
+required: [score, ess, max_parents, rivals, time_limit, shards, threads, repeats, rows, random, networks, tables]
+$defs:
+  count: {type: integer, minimum: 1}
+  sizes: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/count"}}
+  variables: {type: integer, minimum: 1, maximum: 4096}
+  shards: {type: integer, minimum: 1, maximum: 65536}
+  name: {type: string, pattern: "^[A-Za-z0-9_][A-Za-z0-9_-]*$"}
+properties:
+  score: {enum: [bic, aic, hqc, bdeu, bdq, k2, fnml, qnml, loo]}
+  ess: {type: number, minimum: 1.0e-6, maximum: 1.0e+9}
+  max_parents: {type: [integer, "null"], minimum: 0}
+  rivals: {type: array, uniqueItems: true, items: {enum: [tabu, local]}}
+  time_limit: {type: [number, "null"], exclusiveMinimum: 0}
+  shards: {$ref: "#/$defs/shards"}
+  threads: {$ref: "#/$defs/count"}
+  repeats: {$ref: "#/$defs/count"}
+  rows: {$ref: "#/$defs/sizes"}
+  random:
+    type: [object, "null"]
+    additionalProperties: false
+    required: [variables, usual_variables, usual_rows, states, mean_parents, max_parents]
+    properties:
+      variables: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/variables"}}
+      usual_variables: {$ref: "#/$defs/variables"}
+      usual_rows: {$ref: "#/$defs/count"}
+      states: {type: array, minItems: 2, maxItems: 2, items: {type: integer, minimum: 2, maximum: 255}}
+      mean_parents: {type: number, minimum: 0}
+      max_parents: {type: integer, minimum: 0}
+  networks:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties: {type: string}
+  tables:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [path]
+      properties:
+        path: {type: string}
+        missing: {enum: [drop, state]}
+        bins: {type: integer, minimum: 2}
+        ignore: {type: array, items: {type: string}}
+        weights: {type: string}
+        shards: {$ref: "#/$defs/shards"}
+        megabytes: {$ref: "#/$defs/count"}
+        minutes: {$ref: "#/$defs/count"}
