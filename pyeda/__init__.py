@@ -3,28 +3,17 @@
 Names load on first use, so that the command line starts quickly.
 """
 
-import importlib
-from typing import Any
+from pyeda.lazy import lazy_names
 
 _NAMES = {
-    "data": ["read_data"],
-    "network": ["Network", "read_network"],
+    "data": ["read_data", "write_data"],
+    "network": ["Network", "random_network", "read_network", "structural_hamming_distance"],
     "structure": ["learn_structure", "score_structure"],
-    "eda": ["EBNA", "optimize", "problem"],
-    "online": ["VotingEM", "kl_divergence"],
+    "eda": ["EBNA", "Problem", "optimize", "problem"],
+    "online": ["Learner", "NaiveBayes", "VotingEM", "converge", "kl_divergence", "load_learner"],
 }
-_PACKAGE_OF = {name: package for package, names in _NAMES.items() for name in names}
-__all__ = sorted(_PACKAGE_OF)
-
-
-def __getattr__(name: str) -> Any:
-    if name in _NAMES:
-        return importlib.import_module(f"pyeda.{name}")
-    if name not in _PACKAGE_OF:
-        raise AttributeError(f"module 'pyeda' has no attribute {name!r}")
-    value = getattr(importlib.import_module(f"pyeda.{_PACKAGE_OF[name]}"), name)
-    globals()[name] = value
-    return value
+__all__ = sorted(name for names in _NAMES.values() for name in names)
+__getattr__ = lazy_names(__name__, _NAMES)
 
 
 def __dir__() -> list[str]:

@@ -11,6 +11,8 @@ def lazy_names(package: str, names: Mapping[str, Sequence[str]]) -> Callable[[st
     module_of = {name: module for module, own in names.items() for name in own}
 
     def load(name: str) -> Any:
+        if name in names:
+            return importlib.import_module(f"{package}.{name}")
         if name not in module_of:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
         value = getattr(importlib.import_module(f"{package}.{module_of[name]}"), name)

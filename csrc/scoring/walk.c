@@ -3,6 +3,7 @@
 
 #include "core/bits.h"
 #include "scoring/formulas.h"
+#include "scoring/tolerance.h"
 
 #include <math.h>
 #include <string.h>

@@ -73,8 +73,4 @@ bool walker_examine(walker *self, int depth, int lane);
  * the first lane not examined. */
 int walker_sift(walker *self, int depth, int lane);
 
-/* Single precision, and surely not below or above the fixed-point cost. */
-float walk_cost_above(const pyeda_scorer *scorer, int64_t cost);
-float walk_cost_below(const pyeda_scorer *scorer, int64_t cost);
-float walk_slack(const pyeda_scorer *scorer, double configurations);
 void walker_fail(walker *self);
