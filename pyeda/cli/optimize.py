@@ -1,7 +1,7 @@
 """Maximise a benchmark problem, a DIMACS file or a Python function of discrete variables.
 
-Without --population the search restarts with growing populations and needs no settings. With it,
-it is the paper's plain EBNA.
+Without --population the search is network mixing, restarts with growing populations and needs no
+settings. With it, it is the paper's plain EBNA.
 """
 
 import argparse
@@ -56,8 +56,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--time-limit", type=float, metavar="SECONDS")
 
     add = parser.add_argument_group("the search").add_argument
-    add("--algorithm", help="ebna (default), umda, tree, ga, random, gomea or file.py:Class")
-    add("--learner", choices=catalogue.LEARNERS, help="EBNA's; default: chosen by size")
+    add("--algorithm", help="mixing, ebna, umda, tree, ga, random, gomea or file.py:Class")
+    add("--learner", choices=catalogue.LEARNERS, help="of the network; default: chosen by size")
     add("--population", type=at_least(2), metavar="M", help="one population of this size")
     add("--option", **settings, help="a further option of pyeda.optimize, such as max_parents=3")
     add("--seed", type=at_least(0), help="default: a new one, which is printed")
@@ -79,7 +79,8 @@ def run(arguments: argparse.Namespace) -> None:
     optimum = None if arguments.minimize else problem.optimum
     with ProcessPoolExecutor(arguments.workers) if arguments.workers else nullcontext() as pool:
         try:
-            result = optimize(problem, **options | {"executor": pool})
+            options["executor"] = pool
+            result = optimize(problem, **options)
         except (KeyboardInterrupt, Exception) as error:
             so_far = getattr(error, "run", None)
             if so_far is not None and so_far.best is not None:
@@ -94,7 +95,7 @@ def _problem(arguments: argparse.Namespace) -> "Problem":
     name, options = arguments.problem, dict(arguments.param or [])
     if {"cnf", "wcnf"} & set(name.lower().split(".")[1:]):
         name, options["file"] = "maxsat", name
-    elif arguments.n is None and name in set(catalogue.PROBLEMS) - {"maxsat"}:
+    elif arguments.n is None and name != "maxsat" and not name.endswith(".py"):
         raise ValueError("give the number of variables with --n")
     if arguments.arities:
         options["arities"] = arguments.arities if arguments.arities[1:] else arguments.arities[0]

@@ -9,6 +9,8 @@ from typing import Any
 _NAMES = {
     "algorithms.base": ["Algorithm"],
     "algorithms.ebna": ["EBNA"],
+    "algorithms.mixing": ["NetworkMixing"],
+    "algorithms.stepwise": ["Stepwise"],
     "algorithms.umda": ["UMDA"],
     "algorithms.tree": ["ChowLiu"],
     "algorithms.genetic": ["GeneticAlgorithm"],

@@ -20,23 +20,20 @@ class Additive:
         self.tables = np.broadcast_to(np.asarray(tables, np.int64), (terms, 2**width)).copy()
         self.divisor = divisor
         self._starts = np.arange(terms)[:, None] << width
-        self._index_type = np.min_scalar_type(2**width - 1)
+        self._powers = 2 ** np.arange(width, dtype=np.min_scalar_type(2**width - 1))[::-1]
 
     def __call__(self, solutions: np.ndarray) -> np.ndarray:
-        columns = np.ascontiguousarray(solutions.T, self._index_type)
-        index, *lower_bits = columns.take(self.scopes.T, axis=0)
-        for bit in lower_bits:
-            index += index
-            index += bit
-        return self.tables.take(index + self._starts).sum(axis=0) / self.divisor
+        columns = np.ascontiguousarray(solutions.T, self._powers.dtype)
+        index = np.einsum("b,btm->tm", self._powers, columns.take(self.scopes.T, axis=0))
+        return np.add.reduce(self.tables.take(index + self._starts)) / self.divisor
 
     def maximum(self) -> float | None:
         """By eliminating the variables in index order; None if that needs too large a table."""
         first = self.scopes.min(axis=1)
         steps, open_variables = [], set()
-        for variable in np.unique(self.scopes):
-            terms = np.flatnonzero(first == variable)
-            open_variables |= set(self.scopes[terms].flat)
+        for variable in np.unique(self.scopes).tolist():
+            terms = np.flatnonzero(first == variable).tolist()
+            open_variables |= set(self.scopes[terms].ravel().tolist())
             if len(open_variables) > MOST_OPEN_VARIABLES:
                 return None
             steps.append((terms, sorted(open_variables)))

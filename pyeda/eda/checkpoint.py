@@ -4,8 +4,8 @@ A checkpoint holds what has been paid for and the last point from which the sear
 again. A resumed run starts there and is given the stored values until it has caught up.
 """
 
+import io
 import json
-import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,7 @@ VERSION = 1
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The search after `generations` rows of history; an empty `state` starts its population."""
+    """The search after `generations` rows of history; a `state` without "rng" starts anew."""
 
     restart: int = 0
     generations: int = 0
@@ -52,6 +52,7 @@ def write_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
         "history": checkpoint.history,
         "restart": snapshot.restart,
         "generations": snapshot.generations,
+        "arrays": list(arrays),
         "state": {key: own for key, own in snapshot.state.items() if key not in arrays},
     }
     content: dict[str, Any] = {
@@ -67,14 +68,15 @@ def write_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
 
 
 def read_checkpoint(path: Path) -> Checkpoint:
+    content = io.BytesIO(path.read_bytes())
     try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+        with np.lib.npyio.NpzFile(content, allow_pickle=False) as archive:
             header = json.loads(archive["header"].tobytes())
             if header["format"] != FORMAT:
                 raise KeyError("format")
             if header["version"] == VERSION:
                 return _contents(header, archive)
-    except (zipfile.BadZipFile, ValueError, KeyError, TypeError, EOFError, RuntimeError) as error:
+    except Exception as error:  # zip, NumPy and JSON each have several ways to refuse
         raise ValueError(f"{path} is not a checkpoint, or is damaged ({error})") from None
     raise ValueError(
         f"{path} is a checkpoint of version {header['version']}; this pyeda reads version {VERSION}"
@@ -96,7 +98,7 @@ def _contents(header: dict[str, Any], archive: Any) -> Checkpoint:
         list(pairs("recent")),
         header["batch_begun"],
     )
-    arrays = {key[len("state_") :]: archive[key] for key in archive if key.startswith("state_")}
+    arrays = {key: archive[f"state_{key}"] for key in header["arrays"]}
     snapshot = Snapshot(header["restart"], header["generations"], header["state"] | arrays)
     history = [Generation(*row) for row in header["history"]]
     return Checkpoint(dict(header["settings"]), ledger, history, snapshot)

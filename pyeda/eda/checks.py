@@ -24,6 +24,12 @@ def whole_number(name: str, value: Any, least: int, most: float = np.inf) -> int
     return int(value)
 
 
+def seconds_of(name: str, value: Any) -> float:
+    if not isinstance(value, int | float | np.number) or not value > 0:
+        raise ValueError(f"{name} must be a positive number of seconds, not {value!r}")
+    return float(value)
+
+
 def arity_array(arities: Arities, n: int) -> np.ndarray:
     """The number of states of each of n variables."""
     if isinstance(arities, int):
@@ -36,7 +42,7 @@ def arity_array(arities: Arities, n: int) -> np.ndarray:
     return np.full(n, array, np.int32)
 
 
-def solution_array(solutions: Any, arities: np.ndarray, dtype: type = np.uint8) -> np.ndarray:
+def solution_array(solutions: Any, arities: np.ndarray) -> np.ndarray:
     """A copy of the solutions, one a row, in which variable i is one of 0 … arities[i] − 1."""
     given = np.asarray(solutions)
     if given.ndim != 2 or given.shape[1] != len(arities):
@@ -53,7 +59,7 @@ def solution_array(solutions: Any, arities: np.ndarray, dtype: type = np.uint8) 
                 f"variable {column} of solution {row} is {given[row, column]}, "
                 f"but must be a whole number from 0 to {arities[column] - 1}"
             )
-    return given.astype(dtype)
+    return given.astype(np.uint8)
 
 
 def value_array(values: Any, count: int) -> np.ndarray:
@@ -64,8 +70,7 @@ def value_array(values: Any, count: int) -> np.ndarray:
     if array.shape != (count,):
         raise ValueError(f"{count} solutions need values of shape ({count},), not {array.shape}")
     finite = np.isfinite(array)
-    if not finite.all():
-        row = finite.argmin()
+    if count and not finite[row := finite.argmin()]:
         raise ValueError(f"the value of solution {row} is {array[row]}, but must be finite")
     return array
 

@@ -1,30 +1,36 @@
-"""Hill climbing of a whole population at once, one variable at a time."""
+"""Hill climbing by changes of one variable, arranged so that the objective gets batches."""
 
 from collections.abc import Callable
 
 import numpy as np
 
+Evaluate = Callable[[np.ndarray], np.ndarray]
+_NEIGHBOURS_AT_ONCE = 1024
 
-def climb(
+
+def _moves(arities: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Every change in a random order: its variable, and the step to add to the state."""
+    variables = np.arange(len(arities)).repeat(arities - 1)
+    steps = np.arange(len(variables)) - variables.searchsorted(variables) + 1
+    order = rng.permutation(len(variables))
+    return variables[order], steps[order]
+
+
+def climb_all(
     solutions: np.ndarray,
     values: np.ndarray,
     arities: np.ndarray,
-    evaluate: Callable[[np.ndarray], np.ndarray],
+    evaluate: Evaluate,
     rng: np.random.Generator,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each solution takes every change that improves it, until none does.
 
-    All take each step together, so that the objective gets batches.
+    All take each step together.
     """
     solutions, values = solutions.copy(), values.copy()
-    variables = np.arange(len(arities)).repeat(arities - 1)
-    steps = np.concatenate([np.arange(1, arity) for arity in arities])
-    moves = len(variables)
-    if not moves:
+    variables, steps = _moves(arities, rng)
+    if not (moves := len(variables)):
         return solutions, values
-    order = rng.permutation(moves)
-    variables, steps = variables[order], steps[order]
-
     rows = np.arange(len(solutions))
     position = rng.integers(moves, size=len(rows))
     untried = np.full(len(rows), moves)
@@ -42,3 +48,35 @@ def climb(
             going = untried > 0
             rows, position, untried = rows[going], position[going], untried[going]
     return solutions, values
+
+
+def climb_one(
+    start: np.ndarray,
+    value: float,
+    arities: np.ndarray,
+    evaluate: Evaluate,
+    rng: np.random.Generator,
+) -> tuple[np.ndarray, float]:
+    """Climb until no change improves the solution.
+
+    A round tries all its neighbours, and then the best 2, 4, 8, … of their changes together.
+    """
+    variables, steps = _moves(arities, rng)
+    while len(variables):
+        states = (start[variables] + steps) % arities[variables]
+        reached = np.empty(len(variables))
+        for first in range(0, len(variables), _NEIGHBOURS_AT_ONCE):
+            part = slice(first, first + _NEIGHBOURS_AT_ONCE)
+            trials = start[None].repeat(len(variables[part]), axis=0)
+            trials[np.arange(len(trials)), variables[part]] = states[part]
+            reached[part] = evaluate(trials)
+        gains = np.argsort(-reached, kind="stable")[: (reached > value).sum()]
+        if not len(gains):
+            break
+        gains = gains[np.sort(np.unique(variables[gains], return_index=True)[1])]
+        trials = start[None].repeat((len(gains) - 1).bit_length() + 1, axis=0)
+        for power, trial in enumerate(trials):
+            trial[variables[gains[: 2**power]]] = states[gains[: 2**power]]
+        joint = np.append(reached[gains[0]], evaluate(trials[1:]))
+        start, value = trials[joint.argmax()], joint.max()
+    return start, value

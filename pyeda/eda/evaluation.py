@@ -1,13 +1,13 @@
 """Calls of the objective: their cache, their limits, and the best solution so far."""
 
-import itertools
 import math
 import os
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
@@ -79,7 +79,7 @@ class Evaluator:
 
     def __call__(self, codes: np.ndarray) -> np.ndarray:
         keys = self.keys(codes)
-        lookups = map(self.ledger.known.get, keys, itertools.repeat(math.nan))
+        lookups = map(self.ledger.known.get, keys, repeat(math.nan))
         values = np.fromiter(lookups, float, len(keys))
         rows = np.isnan(values).nonzero()[0].tolist()
         if self._prepaid:
@@ -155,9 +155,12 @@ class Evaluator:
                 yield _numbers(result, len(task) if goal.vectorized else None, goal.sign)
 
     def _results(self, tasks: Any) -> Generator[Any, None, None]:
-        apply: Callable[..., Iterator[Any]] = map if self.executor is None else self.executor.map
         try:
-            yield from apply(self.goal.function, tasks)
+            if self.executor is not None:
+                yield from self.executor.map(self.goal.function, tasks)
+            else:
+                for task in tasks:
+                    yield self.goal.function(task)
         except Exception as error:
             raise ObjectiveError(f"the objective raised {error!r}") from error
 
@@ -165,7 +168,7 @@ class Evaluator:
         if not all(map(math.isfinite, values)):
             good = [math.isfinite(value) for value in values]
             if any(good):
-                self._record(*(list(itertools.compress(own, good)) for own in (keys, values)))
+                self._record([*compress(keys, good)], [*compress(values, good)])
             bad = good.index(False)
             solution = self.goal.decode(self.codes(keys[bad])[None])[0].tolist()
             raise ObjectiveError(

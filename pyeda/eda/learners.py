@@ -12,8 +12,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pyeda._native.scoring import SCORES
 from pyeda.data import Table
 from pyeda.eda.catalogue import LEARNERS
+from pyeda.eda.checks import seconds_of, whole_number
 from pyeda.structure import learn_structure
 
 Learner = Callable[[Table, np.ndarray], np.ndarray]
@@ -21,7 +23,7 @@ Learner = Callable[[Table, np.ndarray], np.ndarray]
 
 @dataclass
 class BuiltIn:
-    """`exact`; `local` (Algorithm B); `tabu`; or `warm`, a tabu search from the last network."""
+    """`exact`; `local` (Algorithm B); `tabu`; or `warm`, which climbs from the last network."""
 
     name: str
     score: str = "bic"
@@ -33,6 +35,13 @@ class BuiltIn:
     def __post_init__(self) -> None:
         if self.name not in LEARNERS:
             raise ValueError(f"unknown learner {self.name!r}: choose from {', '.join(LEARNERS)}")
+        if self.score not in SCORES:
+            raise ValueError(f"unknown score {self.score!r}: choose from {', '.join(SCORES)}")
+        # The learner would refuse these too, but only after a population has been paid for.
+        if self.max_parents is not None:
+            whole_number("max_parents", self.max_parents, 0)
+        if self.time_limit is not None:
+            seconds_of("learning_time", self.time_limit)
 
     def __call__(self, table: Table, previous: np.ndarray) -> np.ndarray:
         warm = self.name == "warm"
@@ -47,6 +56,7 @@ class BuiltIn:
             max_parents=self.max_parents,
             start=previous if warm else None,
             restarts=0 if warm else None,
+            patience=0 if warm else None,
             time_limit=seconds,
             threads=self.threads,
             on_interrupt="raise",
@@ -57,3 +67,18 @@ class BuiltIn:
                 f"{len(table)} solutions: set max_parents, or learning_time for its best effort"
             )
         return result.parent_matrix
+
+
+def learn_in_order(
+    learner: Learner, rows: np.ndarray, arities: np.ndarray, previous: np.ndarray, order: np.ndarray
+) -> np.ndarray:
+    """Show the learner the columns in this order; the answer is in their own order again."""
+    table = Table.from_codes(rows.take(order, axis=1), arities[order])
+    parents = np.asarray(learner(table, _reorder(previous, order)), bool)
+    if parents.shape != previous.shape:
+        raise ValueError(f"the learner must return a matrix of shape {previous.shape}")
+    return _reorder(parents, order.argsort())
+
+
+def _reorder(matrix: np.ndarray, order: np.ndarray) -> np.ndarray:
+    return matrix.take(order, axis=0).take(order, axis=1)

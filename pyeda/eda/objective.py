@@ -3,6 +3,7 @@
 import importlib
 from collections.abc import Callable
 from functools import partial
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from pyeda.eda.checks import (
     value_array,
     whole_number,
 )
+from pyeda.user_code import FileFunction, load_name, split_reference
 
 
 class Problem:
@@ -51,7 +53,11 @@ class Problem:
         """The values of m solutions, or the value of one."""
         if np.ndim(solutions) == 1:
             return float(self([solutions])[0])
-        rows = solution_array(solutions, self.arities, np.int64)
+        return self.evaluate(solution_array(solutions, self.arities))
+
+    def evaluate(self, codes: np.ndarray) -> np.ndarray:
+        """The values of rows that are known to be solutions."""
+        rows = codes.astype(np.int64)  # in uint8, a user's `2 * x - 1` would wrap round
         values = self.function(rows) if self.vectorized else [self.function(row) for row in rows]
         return value_array(values, len(rows))
 
@@ -86,25 +92,28 @@ def problem(
 
     `name` is a built-in problem; or "file.py", which defines `make(n, **options) -> Problem` as
     the built-in ones do; or "file.py:function", an objective that takes one solution (options:
-    `optimum`, `arities`, `vectorized`).
+    `arities`, `vectorized`). Any problem takes `optimum`, the value that counts as solving it.
 
     >>> problem("fourpeaks", 10)([1, 1, 1, 1, 1, 0, 0, 0, 0, 0])
     15.0
     """
     if n is not None:
         options["n"] = whole_number("n", n, 1, MOST_VARIABLES)
-    reference = catalogue.split_reference(name)
+    optimum = options.pop("optimum") if isinstance(options.get("optimum"), Real) else None
+    reference = split_reference(name)
     if reference is None:
         make = importlib.import_module(catalogue.problem_module(name)).make
     elif reference[1]:
-        make = partial(_from_function, catalogue.FileFunction(*reference))
+        make = partial(_from_function, FileFunction(*reference))
     else:
-        make = catalogue.load_name(reference[0], "make")
+        make = load_name(reference[0], "make")
     made = call_with_options(name, make, **options)
     if not isinstance(made, Problem):
         raise ValueError(f"`make` in {name} must return a Problem, not {type(made).__name__}")
     if made.name == "problem":
         made.name = name if reference is None else reference[1] or reference[0].stem
+    if optimum is not None:
+        made.optimum = float(optimum)
     return made if shuffle is None else made.shuffled(shuffle)
 
 
@@ -115,8 +124,7 @@ def _reordered(function: Callable[[np.ndarray], Any], place: np.ndarray, given: 
 def _from_function(
     function: Callable[[np.ndarray], Any],
     n: int,
-    optimum: float | None = None,
     arities: Arities = 2,
     vectorized: bool = False,
 ) -> Problem:
-    return Problem(function, n, optimum, arities=arities, vectorized=vectorized)
+    return Problem(function, n, arities=arities, vectorized=vectorized)

@@ -16,8 +16,13 @@ Replacement = Callable[[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Generato
 
 
 def best_indices(values: np.ndarray, count: int, rng: Generator) -> np.ndarray:
-    cut = values.max() if count == 1 else np.partition(values, -count)[-count]
-    above, tied = (values > cut).nonzero()[0], (values == cut).nonzero()[0]
+    if count == 1:
+        tied = (values == values[values.argmax()]).nonzero()[0]
+        rng.shuffle(tied)
+        return tied[:1]
+    ordered = values.copy()
+    ordered.partition(-count)
+    above, tied = (values > ordered[-count]).nonzero()[0], (values == ordered[-count]).nonzero()[0]
     rng.shuffle(tied)
     return np.concatenate([above, tied[: count - len(above)]])
 
@@ -48,7 +53,7 @@ def elitist(
     """The offspring take the places of the worst. The best solution always stays."""
     kept = best_indices(values, max(1, len(values) - len(offspring)), rng)
     return (
-        np.concatenate([solutions[kept], offspring]),
+        np.concatenate([solutions.take(kept, axis=0), offspring]),
         np.concatenate([values[kept], offspring_values]),
     )
 

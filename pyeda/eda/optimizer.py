@@ -1,7 +1,6 @@
 """`optimize`: its arguments, its checkpoint file, its progress bar and how it ends."""
 
 import math
-import numbers
 import os
 import secrets
 import time
@@ -12,12 +11,18 @@ from pathlib import Path
 from typing import Any
 
 from pyeda.eda.checkpoint import Checkpoint, read_checkpoint, write_checkpoint
-from pyeda.eda.checks import Arities, whole_number
+from pyeda.eda.checks import Arities, seconds_of, whole_number
 from pyeda.eda.evaluation import Evaluator, Stop
 from pyeda.eda.goal import make_goal
 from pyeda.eda.result import Run
 from pyeda.eda.search import Search
-from pyeda.eda.strategy import LOCAL_SEARCHES, Strategy, default_budget
+from pyeda.eda.strategy import (
+    LOCAL_SEARCHES,
+    Strategy,
+    default_algorithm,
+    default_budget,
+    default_local_search,
+)
 
 _SECONDS_BETWEEN_CHECKPOINTS = 1.0
 _WORK_PER_CHECKPOINT = 20  # times what writing the last one took
@@ -41,7 +46,7 @@ def optimize(
     max_evaluations: int | None = None,
     max_generations: int | None = None,
     time_limit: float | None = None,
-    algorithm: Any = "ebna",
+    algorithm: Any = None,
     population: int | None = None,
     local_search: bool | str | None = None,
     cache: bool | None = None,
@@ -57,8 +62,8 @@ def optimize(
     Variables are binary, or have `arities` states numbered from 0, or take their values from
     `domains`. The function gets one solution as an array; if `vectorized`, one a row.
 
-    Without `population` the search restarts with growing populations, climbs hills and evaluates
-    no solution twice. With it, it is the paper's plain algorithm: M + g(M − 1) evaluations.
+    Without `population` the search is network mixing: it restarts with growing populations and
+    evaluates no solution twice. With it, it is the paper's plain EBNA: M + g(M − 1) evaluations.
     Further options, such as `learner`, go to the algorithm. docs/optimising.md lists everything.
 
     Whatever is raised once the search has begun, Ctrl-C included, has the run so far as `.run`.
@@ -75,9 +80,12 @@ def optimize(
 
     plain = population is not None
     population = None if population is None else whole_number("population", population, 2)
-    local_search = (not plain and "first") if local_search is None else local_search
+    if algorithm is None:
+        algorithm = default_algorithm(population, options)
+    if local_search is None:
+        local_search = default_local_search(algorithm, population)
     if local_search not in LOCAL_SEARCHES:
-        raise ValueError(f"local_search must be False, 'first' or True, not {local_search!r}")
+        raise ValueError(f"local_search must be one of {LOCAL_SEARCHES}, not {local_search!r}")
     seed = whole_number("seed", seed, 0)
     strategy = Strategy(goal, algorithm, population, local_search, seed, options)
 
@@ -85,7 +93,8 @@ def optimize(
     if max_evaluations is None and max_generations is None and time_limit is None:
         budget = max(default_budget(goal.n), 50 * (population or 0))
     cached = not plain if cache is None else cache
-    evaluate = Evaluator(goal, budget, _deadline(time_limit), cached, plain, executor)
+    seconds = math.inf if time_limit is None else seconds_of("time_limit", time_limit)
+    evaluate = Evaluator(goal, budget, time.monotonic() + seconds, cached, plain, executor)
     search = Search(strategy, evaluate, _limit("max_generations", max_generations, 0), callback)
     if saved is not None:
         _check_same_settings(path, saved, search)
@@ -97,14 +106,6 @@ def optimize(
 
 def _limit(name: str, value: int | None, least: int) -> float:
     return math.inf if value is None else whole_number(name, value, least)
-
-
-def _deadline(time_limit: float | None) -> float:
-    if time_limit is None:
-        return math.inf
-    if not isinstance(time_limit, numbers.Real) or not time_limit > 0:
-        raise ValueError(f"time_limit must be a positive number of seconds, not {time_limit!r}")
-    return time.monotonic() + time_limit
 
 
 def _check_same_settings(path: Path | None, saved: Checkpoint, search: Search) -> None:

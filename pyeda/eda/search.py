@@ -7,9 +7,10 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from pyeda.eda.algorithms.base import Algorithm
 from pyeda.eda.checkpoint import Checkpoint, Snapshot, restore, state_of
 from pyeda.eda.checks import solution_array
-from pyeda.eda.climbing import climb
+from pyeda.eda.climbing import climb_all, climb_one
 from pyeda.eda.evaluation import Evaluator, Stop
 from pyeda.eda.plain import ask_some
 from pyeda.eda.result import Generation, Run
@@ -33,6 +34,8 @@ class Search:
         self.snapshot = Snapshot()
         self.algorithm: Any = None
         self._restart = 0
+        # A first population that has climbed was dear, so it becomes half of the next one.
+        self._founders: dict[str, np.ndarray] = {}
         self._done = 0  # generations; fewer than the history has while a resumed run catches up
 
     def run(self) -> NoReturn:
@@ -45,8 +48,13 @@ class Search:
 
     def _run_population(self) -> None:
         self.algorithm, rng = self.strategy.start(self._restart)
-        if self.snapshot.state:
-            restore(self.algorithm, rng, self.snapshot.state)
+        state = self.snapshot.state
+        self._founders = {name: own for name, own in state.items() if name.startswith("founder")}
+        if "rng" in state:
+            restore(self.algorithm, rng, state)
+        elif self._founders:
+            half = self.algorithm.population // 2
+            self.algorithm.tell(state["founders"][:half], state["founder_values"][:half])
         if hasattr(getattr(self.algorithm, "learner", None), "deadline"):
             self.algorithm.learner.deadline = self.evaluate.deadline
         rows = [row for row in self.history[: self._done] if row.restart == self._restart]
@@ -56,9 +64,9 @@ class Search:
                 self._check_limits()
             if self.strategy.enumerates(self._restart):
                 self._enumerate()
-            values = self._generation(rng, self.strategy.climbs(len(rows)))
+            row = self._generation(rng, rows)
             if caught_up:
-                self.history.append(self._row(float(np.max(values)), float(np.mean(values))))
+                self.history.append(row)
             rows.append(self.history[self._done])
             self._done += 1
             if self.evaluate.ledger.recent is not None and self.strategy.has_plain_state:
@@ -66,18 +74,33 @@ class Search:
             if caught_up and self.callback is not None and self.callback(self.result(None)):
                 raise Stop("callback")
 
-    def _generation(self, rng: np.random.Generator, climbs: bool) -> np.ndarray:
-        """Returns the values of the population. Some algorithms ask many times a generation."""
-        algorithm, arities = self.algorithm, self.strategy.goal.arities
+    def _generation(self, rng: np.random.Generator, rows: list[Generation]) -> Generation:
+        """`rows` is this population's history. Some algorithms ask many times a generation."""
+        algorithm, strategy, arities = self.algorithm, self.strategy, self.strategy.goal.arities
         before = getattr(algorithm, "generation", None)
         while True:
             solutions = solution_array(ask_some(algorithm), arities)
             values = self.evaluate(solutions)
-            if climbs:
-                solutions, values = climb(solutions, values, arities, self.evaluate, rng)
-            algorithm.tell(solutions.astype(np.int64), values)
+            if strategy.local_search and not self._done:
+                self._polish(solutions, values, rng)  # settles an easy problem at once
+            if strategy.climbs_all(len(rows)):
+                solutions, values = climb_all(solutions, values, arities, self.evaluate, rng)
+            algorithm.tell(solutions.astype(np.int64), values.copy())
             if before is None or algorithm.generation > before:
-                return getattr(algorithm, "values", values)
+                break
+        if isinstance(algorithm, Algorithm):
+            solutions, values = algorithm.solutions, algorithm.values
+            if not rows and strategy.climbs_all(0):
+                self._founders = {"founders": solutions.copy(), "founder_values": values.copy()}
+        figures = float(values.max()), float(values.mean())
+        if strategy.local_search == "best" and strategy.gives_up([*rows, self._row(*figures)]):
+            self._polish(solutions, values, rng)
+        return self._row(*figures)
+
+    def _polish(self, solutions: np.ndarray, values: np.ndarray, rng: np.random.Generator) -> None:
+        """Climb from the best. The result stays out of the population, which it would take over."""
+        best, arities = values.argmax(), self.strategy.goal.arities
+        climb_one(solutions[best], values[best], arities, self.evaluate, rng)
 
     def _check_limits(self) -> None:
         evaluate, history = self.evaluate, self.history
@@ -111,7 +134,7 @@ class Search:
         return self.evaluate.ledger.evaluations > self._evaluations_after(len(self.history))
 
     def _mark(self, state: dict[str, Any]) -> None:
-        self.snapshot = Snapshot(self._restart, self._done, state)
+        self.snapshot = Snapshot(self._restart, self._done, state | self._founders)
         self._forget_before_snapshot()
 
     def _forget_before_snapshot(self) -> None:

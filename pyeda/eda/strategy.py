@@ -18,18 +18,37 @@ from pyeda.eda.result import Generation
 
 FIRST_POPULATION = 16
 GROWTH = 2
+# A population ends when, for PATIENCE generations, its best has not risen and its mean has added
+# no more than SLOW_GAIN to what it had gained before.
 PATIENCE = 5
-LOCAL_SEARCHES = (False, "first", True)
+MIXING_PATIENCE = 2  # a generation of mixing tries each solution about n times
+_MIXERS = ("mixing", "gomea")
+SLOW_GAIN = 0.1
+LOCAL_SEARCHES = (False, "best", "first", "all")
+# Restricted replacement keeps rare building blocks alive until the network has found them. That
+# also does the job of Laplace's correction, whose noise then only breaks good blocks.
+_NICHING = {"selection": "tournament", "replacement": "restricted", "prior": 0.1}
+_EXACT_WORK = 2**22
 
 
 def default_budget(n: int) -> int:
     return min(max(100 * n * n, 10_000), 2_000_000)
 
 
-def choose_learner(arities: np.ndarray, population: int) -> str:
-    """Exact while its proof costs a few milliseconds a generation; otherwise Algorithm B."""
-    n = len(arities)
-    return "exact" if n <= 16 or (n <= 24 and population <= 128) else "local"
+def default_algorithm(population: int | None, options: dict[str, Any]) -> str:
+    """EBNA for the paper's plain run, and for whoever sets one of its sampling parts."""
+    sampling = population is not None or options.keys() & {*_NICHING, "ties"}
+    return "ebna" if sampling else "mixing"
+
+
+def default_local_search(algorithm: Any, population: int | None) -> bool | str:
+    """Mixing gains by starting from local optima; for a sampler they cost more than they save."""
+    return population is None and ("first" if algorithm in _MIXERS else "best")
+
+
+def choose_learner(n: int, population: int) -> str:
+    """Exact while even its worst case, all subsets in all rows, takes milliseconds."""
+    return "exact" if 2**n * population <= _EXACT_WORK else "local"
 
 
 @dataclass(frozen=True)
@@ -57,14 +76,14 @@ class Strategy:
         if self.population is not None:
             seed = self.seed
         elif self.algorithm in ("ebna", *catalogue.LEARNERS, "tree"):
-            options = {"selection": "tournament", "replacement": "restricted", **options}
-        if self.algorithm == "ebna":
-            options = {"learner": choose_learner(self.goal.arities, size), **options}
+            options = _NICHING | options
+        if self.algorithm in ("ebna", "mixing"):
+            options = {"learner": choose_learner(self.goal.n, size), **options}
         algorithm = make_algorithm(self.algorithm, self.goal, size, seed, **options)
         return algorithm, np.random.default_rng(climbing_seed)
 
-    def climbs(self, generation: int) -> bool:
-        return generation == 0 if self.local_search == "first" else bool(self.local_search)
+    def climbs_all(self, generation: int) -> bool:
+        return self.local_search == "all" or (self.local_search == "first" and generation == 0)
 
     def gives_up(self, generations: Sequence[Generation]) -> bool:
         """Whether a population, whose history this is, should make way for a larger one."""
@@ -73,8 +92,15 @@ class Strategy:
         last = generations[-1]
         if math.isclose(last.population_mean, last.population_best, rel_tol=1e-12):
             return True
-        earlier = generations[:-PATIENCE]
-        return bool(earlier) and last.population_best <= max(row.population_best for row in earlier)
+        patience = MIXING_PATIENCE if self.algorithm in _MIXERS else PATIENCE
+        if len(generations) <= patience:
+            return False
+        earlier, recent = generations[:-patience], generations[-patience:]
+        if max(row.population_best for row in recent) > max(row.population_best for row in earlier):
+            return False
+        level = max(row.population_mean for row in earlier)
+        gain = last.population_mean - level
+        return gain <= SLOW_GAIN * max(level - generations[0].population_mean, 0)
 
     def enumerates(self, restart: int) -> bool:
         """Whether to try every solution, as another population would look at as many."""

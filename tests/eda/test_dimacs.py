@@ -89,6 +89,6 @@ def test_value_is_the_satisfied_weight(tmp_path_factory, clauses):
 
 
 def test_interactions_and_optimum(tmp_path):
-    problem = pyeda.problem("maxsat", file=written(tmp_path, CLEAN), optimum="satisfiable")
+    problem = pyeda.problem("maxsat", file=written(tmp_path, CLEAN), satisfiable=True)
     assert problem.optimum == 3
     assert problem.interactions.sum(axis=1).tolist() == [2, 2, 2, 0]

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pyeda.eda.climbing import climb
+from pyeda.eda.climbing import climb_all, climb_one
 from pyeda.eda.operators import elitist, restricted_tournament, tournament, truncation
 
 
@@ -60,8 +60,10 @@ def test_climbing_ends_at_local_optima(seed):
         return landscape[tuple(codes.T)]
 
     start = rng.integers(arities, size=(20, 5), dtype=np.uint8)
-    solutions, values = climb(start, evaluate(start), arities, evaluate, rng)
+    solutions, values = climb_all(start, evaluate(start), arities, evaluate, rng)
     assert (values == evaluate(solutions)).all()
     assert (values >= evaluate(start)).all()
-    for x, value in zip(solutions.tolist(), values, strict=True):
+    ends = [climb_one(x, landscape[tuple(x)], arities, evaluate, rng) for x in start]
+    for x, value in [*zip(solutions, values, strict=True), *ends]:
+        assert landscape[tuple(x)] == value
         assert all(landscape[(*x[:v], slice(None), *x[v + 1 :])].max() == value for v in range(5))

@@ -38,21 +38,27 @@ class Algorithm:
 
     def ask(self) -> np.ndarray:
         """The solutions to evaluate next, one a row."""
-        if self.generation < 0:
-            codes = self.uniform(self.population - len(self.values))
-        else:
-            codes = self.propose()
-        return codes.astype(np.int64)  # in uint8, a user's `2 * x - 1` would wrap around
+        return self.ask_codes().astype(np.int64)  # in uint8, a user's `2 * x - 1` would wrap round
 
     def tell(self, solutions: Any, values: Any) -> None:
         """Take in evaluated solutions, which need not be the ones asked for."""
         codes = solution_array(solutions, self.arities)
-        scores = value_array(values, len(codes))
+        self.tell_codes(codes, value_array(values, len(codes)))
+
+    def ask_codes(self) -> np.ndarray:
+        return (
+            self.propose()
+            if self.generation >= 0
+            else self.uniform(self.population - len(self.values))
+        )
+
+    def tell_codes(self, codes: np.ndarray, values: np.ndarray) -> None:
+        """`tell` without its checks, for uint8 and float64 arrays that it may keep."""
         if self.generation >= 0:
-            self.accept(codes, scores)
+            self.accept(codes, values)
             return
         self.solutions = np.concatenate([self.solutions, codes])
-        self.values = np.concatenate([self.values, scores])
+        self.values = np.concatenate([self.values, values])
         if len(self.values) >= self.population:
             self.generation = 0
 

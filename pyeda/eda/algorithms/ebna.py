@@ -9,7 +9,7 @@ import numpy as np
 from pyeda.data import Table
 from pyeda.eda.algorithms.base import Algorithm
 from pyeda.eda.checks import Arities, Seed, choose
-from pyeda.eda.learners import BuiltIn, Learner
+from pyeda.eda.learners import BuiltIn, Learner, learn_in_order
 from pyeda.eda.operators import REPLACEMENTS, SELECTIONS, Replacement, Selection
 from pyeda.network import Network
 
@@ -19,6 +19,7 @@ class EBNA(Algorithm):
 
     The defaults are the paper's. `learner`, `selection` and `replacement` take a name or a function
     (see `learners` and `operators`). `learning_time` limits each call of the learner, in seconds.
+    `prior` is added to every count; 1 is Laplace's correction.
     `ties="index"` leaves the choice among equally good networks to the order of the variables.
 
     >>> ebna = EBNA(n=12, population=100, learner="exact", seed=1)
@@ -41,6 +42,7 @@ class EBNA(Algorithm):
         replacement: str | Replacement = "elitist",
         score: str = "bic",
         max_parents: int | None = None,
+        prior: float = 1.0,
         learning_time: float | None = None,
         threads: int | None = 1,
         ties: str = "random",
@@ -50,7 +52,9 @@ class EBNA(Algorithm):
             learner = BuiltIn(learner, score, max_parents, learning_time, threads)
         if ties not in ("random", "index"):
             raise ValueError(f"ties must be 'random' or 'index', not {ties!r}")
-        self.learner, self.ties = learner, ties
+        if not isinstance(prior, int | float) or not 0 <= prior < np.inf:
+            raise ValueError(f"prior must be a number, at least 0, not {prior!r}")
+        self.learner, self.ties, self.prior = learner, ties, prior
         self.selection = choose("selection", selection, SELECTIONS)
         self.replacement = choose("replacement", replacement, REPLACEMENTS)
         self.parent_matrix = np.zeros((self.n, self.n), bool)  # of the network learned last
@@ -60,10 +64,10 @@ class EBNA(Algorithm):
     # Steps 1 to 3 are the uniform first population of `Algorithm.ask`. Then, each generation:
 
     def estimate(self) -> Network:
-        self._selected = self.solutions[self.selection(self.values, self.rng)]  # step 6
+        self._selected = self.solutions.take(self.selection(self.values, self.rng), 0)  # step 6
         self.parent_matrix = self.learn(self._selected)  # step 7
         cases = Table.from_codes(self._selected, self.arities)
-        return Network.fit(cases, self.parent_matrix, prior=1.0)  # steps 8 and 9; eq. 2
+        return Network.fit(cases, self.parent_matrix, self.prior)  # steps 8 and 9; eq. 2
 
     def propose(self) -> np.ndarray:
         return self.network.sample_codes(self.population - 1, self.rng)  # step 10
@@ -75,11 +79,7 @@ class EBNA(Algorithm):
     def learn(self, selected: np.ndarray) -> np.ndarray:
         """Learners break ties by column, so they are shown the columns in a random order."""
         order = self.rng.permutation(self.n) if self.ties == "random" else np.arange(self.n)
-        cases = Table.from_codes(selected.take(order, axis=1), self.arities[order])
-        parents = np.asarray(self.learner(cases, _reorder(self.parent_matrix, order)), bool)
-        if parents.shape != (self.n, self.n):
-            raise ValueError(f"the learner must return a matrix of shape ({self.n}, {self.n})")
-        return _reorder(parents, order.argsort())
+        return learn_in_order(self.learner, selected, self.arities, self.parent_matrix, order)
 
     @property
     def network(self) -> Network:
@@ -96,7 +96,3 @@ class EBNA(Algorithm):
         """The solutions that `network` is learned from."""
         _ = self.network
         return self._selected
-
-
-def _reorder(matrix: np.ndarray, order: np.ndarray) -> np.ndarray:
-    return matrix.take(order, axis=0).take(order, axis=1)

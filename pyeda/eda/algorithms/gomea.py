@@ -6,17 +6,12 @@ together, so that one `ask` is a batch and a generation is many.
 """
 
 import math
-from collections.abc import Generator
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage
 
-from pyeda.eda.algorithms.base import Algorithm
+from pyeda.eda.algorithms.stepwise import Steps, Stepwise
 from pyeda.eda.checks import Arities, Seed
 from pyeda.eda.information import joint_entropies, mutual_information
-
-# Yields solutions, is sent their values, and returns a result.
-Steps = Generator[np.ndarray, np.ndarray, np.ndarray]
 
 
 def linkage_tree(solutions: np.ndarray, arities: np.ndarray) -> np.ndarray:
@@ -24,6 +19,8 @@ def linkage_tree(solutions: np.ndarray, arities: np.ndarray) -> np.ndarray:
 
     Left out are the root, and the two halves of a cluster whose variables determine each other.
     """
+    from scipy.cluster.hierarchy import linkage
+
     n = len(arities)
     if n == 1:
         return np.ones((1, 1), bool)
@@ -38,32 +35,12 @@ def linkage_tree(solutions: np.ndarray, arities: np.ndarray) -> np.ndarray:
     return clusters[:-1][useful[:-1]]
 
 
-class GOMEA(Algorithm):
-    """`tell` must be given the solutions of the last `ask`, in their order."""
-
+class GOMEA(Stepwise):
     def __init__(self, n: int, population: int, seed: Seed = None, *, arities: Arities = 2) -> None:
         super().__init__(n, population, seed, arities=arities)
         self.idle_generations = 0
-        self._steps: Steps | None = None
-        self._asked = self.solutions
 
-    def propose(self) -> np.ndarray:
-        if self._steps is None:
-            self._steps = self._generation()
-            # Equal solutions have nothing to exchange; a run still needs something to count.
-            self._asked = next(self._steps, self.solutions[:1])
-        return self._asked
-
-    def accept(self, offspring: np.ndarray, values: np.ndarray) -> None:
-        if self._steps is None or not np.array_equal(offspring, self._asked):
-            raise ValueError("GOMEA must be told the solutions that it last asked for")
-        try:
-            self._asked = self._steps.send(values)
-        except StopIteration:
-            self._steps = None
-            self.generation += 1
-
-    def _generation(self) -> Steps:
+    def steps(self) -> Steps:
         order = self.rng.permutation(self.n)  # the clustering breaks ties by position
         clusters = linkage_tree(self.solutions[:, order], self.arities[order])[:, order.argsort()]
         best_before = self.values.max()
@@ -71,13 +48,12 @@ class GOMEA(Algorithm):
         overdue = self.idle_generations > 1 + math.log10(self.population)
         yield from self._force_improvement(clusters, (~changed | overdue).nonzero()[0])
         self.idle_generations = 0 if self.values.max() > best_before else self.idle_generations + 1
-        return changed
 
     def _mix(self, clusters: np.ndarray) -> Steps:
         """Returns which solutions changed."""
         donors, size = self.solutions.copy(), len(self.solutions)
         changed = np.zeros(size, bool)
-        for picks in self._cluster_orders(len(clusters), size):
+        for picks in self.turns(len(clusters)):
             donated = donors[self.rng.integers(size, size=size)]
             trials = np.where(clusters[picks], donated, self.solutions)
             rows = (trials != self.solutions).any(axis=1).nonzero()[0]
@@ -94,7 +70,7 @@ class GOMEA(Algorithm):
     def _force_improvement(self, clusters: np.ndarray, stuck: np.ndarray) -> Steps:
         """Mix with the best solution until one step improves; failing that, become it."""
         best, best_value = self.solutions[self.values.argmax()].copy(), self.values.max()
-        for picks in self._cluster_orders(len(clusters), len(self.solutions)):
+        for picks in self.turns(len(clusters)):
             trials = np.where(clusters[picks[stuck]], best, self.solutions[stuck])
             tried = (trials != self.solutions[stuck]).any(axis=1).nonzero()[0]
             if len(tried):
@@ -104,8 +80,3 @@ class GOMEA(Algorithm):
                 self.solutions[rows], self.values[rows] = trials[tried[better]], values[better]
                 stuck = np.delete(stuck, tried[better])
         self.solutions[stuck], self.values[stuck] = best, best_value
-        return stuck
-
-    def _cluster_orders(self, clusters: int, size: int) -> np.ndarray:
-        """A column for each solution: the clusters in a random order."""
-        return self.rng.permuted(np.arange(clusters)[:, None].repeat(size, axis=1), axis=0)

@@ -1,12 +1,11 @@
 """The univariate marginal distribution algorithm: EBNA with a network that has no arcs."""
 
-from typing import Any
-
 import numpy as np
 
 from pyeda.data import Table
 from pyeda.eda.algorithms.ebna import EBNA
-from pyeda.eda.checks import Seed
+from pyeda.eda.checks import Arities, Seed
+from pyeda.eda.operators import Replacement, Selection
 
 
 def no_arcs(table: Table, previous: np.ndarray) -> np.ndarray:
@@ -14,5 +13,24 @@ def no_arcs(table: Table, previous: np.ndarray) -> np.ndarray:
 
 
 class UMDA(EBNA):
-    def __init__(self, n: int, population: int, seed: Seed = None, **options: Any) -> None:
-        super().__init__(n, population, no_arcs, seed, **options)
+    def __init__(
+        self,
+        n: int,
+        population: int,
+        seed: Seed = None,
+        *,
+        arities: Arities = 2,
+        selection: str | Selection = "truncation",
+        replacement: str | Replacement = "elitist",
+        prior: float = 1.0,
+    ) -> None:
+        super().__init__(
+            n,
+            population,
+            no_arcs,
+            seed,
+            arities=arities,
+            selection=selection,
+            replacement=replacement,
+            prior=prior,
+        )

@@ -1,7 +1,7 @@
 """MAX-SAT from a DIMACS file: the total weight of the satisfied clauses.
 
 Variable i is the file's i + 1. A hard clause weighs more than all soft ones together. The optimum
-is not known unless it is given; `optimum="satisfiable"` says that every clause can hold.
+is not known, unless `satisfiable` says that every clause can hold.
 """
 
 import os
@@ -38,15 +38,9 @@ class SatisfiedWeight:
         return (variables.T @ variables).toarray() & ~np.eye(n, dtype=bool)
 
 
-def make(
-    file: str | os.PathLike[str], n: int | None = None, optimum: float | str | None = None
-) -> Problem:
+def make(file: str | os.PathLike[str], n: int | None = None, satisfiable: bool = False) -> Problem:
     formula = read_dimacs(file)
     if n not in (None, formula.variables):
         raise ValueError(f"{file} has {formula.variables} variables, not {n}")
-    if isinstance(optimum, str):
-        if optimum != "satisfiable":
-            raise ValueError(f"optimum must be a number or 'satisfiable', not {optimum!r}")
-        optimum = sum(formula.weights)
-    function = SatisfiedWeight(formula)
+    function, optimum = SatisfiedWeight(formula), sum(formula.weights) if satisfiable else None
     return Problem(function, formula.variables, optimum, interactions=function.interactions())

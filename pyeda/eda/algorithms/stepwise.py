@@ -1,0 +1,48 @@
+"""Algorithms that need the values of many batches to make one generation."""
+
+from collections.abc import Generator
+from typing import Any
+
+import numpy as np
+
+from pyeda.eda.algorithms.base import Algorithm
+
+Steps = Generator[np.ndarray, np.ndarray, Any]
+
+
+class Stepwise(Algorithm):
+    """A subclass writes a generation as a generator: `values = yield solutions`.
+
+    `tell` must be given the solutions of the last `ask`, in their order.
+    """
+
+    _steps: Steps | None = None
+    _asked: np.ndarray
+
+    def steps(self) -> Steps:
+        """Improve `self.solutions` and `self.values`, of which some differ, in place."""
+        raise NotImplementedError(f"{type(self).__name__} must define steps()")
+
+    def propose(self) -> np.ndarray:
+        if self._steps is None:
+            self._steps = self._generation()
+            # A generation may find nothing to try; a run still needs something to count.
+            self._asked = next(self._steps, self.solutions[:1])
+        return self._asked
+
+    def accept(self, offspring: np.ndarray, values: np.ndarray) -> None:
+        if self._steps is None or not np.array_equal(offspring, self._asked):
+            raise ValueError(f"{type(self).__name__} must be told the solutions it last asked for")
+        try:
+            self._asked = self._steps.send(values)
+        except StopIteration:
+            self._steps = None
+            self.generation += 1
+
+    def turns(self, count: int) -> np.ndarray:
+        """A column for each solution: 0 … count − 1 in a random order."""
+        return self.rng.permuted(np.arange(count)[:, None].repeat(len(self.values), 1), axis=0)
+
+    def _generation(self) -> Steps:
+        if (self.solutions != self.solutions[0]).any():
+            yield from self.steps()
