@@ -5,7 +5,7 @@ from pathlib import Path
 from pyeda.study.home import HOME
 
 # In the report's order. The default target builds the main ones.
-STUDIES = ["ebna", "online", "structure", "beyond", "bench"]
+STUDIES = ["ebna", "online", "structure", "beyond", "suite", "bench"]
 MAIN_STUDIES = ["ebna", "online"]
 
 
@@ -25,8 +25,10 @@ include: "workflow/rules/ebna.smk"
 include: "workflow/rules/online.smk"
 # Structure learners compared on data sets and sampled networks
 include: "workflow/rules/structure.smk"
-# EBNA at sizes and on problems that the paper could not reach, and users' own
-# include: "workflow/rules/beyond.smk"
+# EBNA at sizes and on problems that the paper could not reach
+include: "workflow/rules/beyond.smk"
+# Every experiment for any problems and algorithms, users' own too
+include: "workflow/rules/suite.smk"
 # Speed and memory beside the peers
 # include: "workflow/rules/bench.smk"
 # The report

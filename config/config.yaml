@@ -85,5 +85,68 @@ structure:
   tables: {} # your own: {survey: {path: survey.csv, missing: drop, shards: 8}}
 
 # ---- Beyond the EBNA paper ----
+beyond:
+  scaling:  # evaluations to the optimum, doubling the population from `start` after each stall
+    runs: 10
+    start: 16
+    max_evaluations: 200000
+    problems:
+      - {name: onemax, source: onemax, sizes: [10, 20, 30, 40, 50]}
+      - {name: checkerboard, source: checkerboard, sizes: [16, 25, 36, 49]}
+      - {name: f3deceptive, source: f3deceptive, sizes: [12, 18, 24, 33, 42]}
+      - {name: trap4, source: trap, options: {k: 4}, sizes: [12, 16, 24, 32]}
+      - {name: nk, source: nk, options: {k: 2}, sizes: [12, 20, 28, 40]}
+      - {name: spinglass, source: spinglass, sizes: [16, 25, 36]}
+  models:  # each generation's network against the optimal one and the true interactions
+    runs: 20
+    max_generations: 20
+    problems:
+      - {name: f3deceptive, source: f3deceptive, n: 30, population: 600}
+      - {name: trap4, source: trap, options: {k: 4}, n: 24, population: 800}
+      - {name: nk, source: nk, options: {k: 2}, n: 30, population: 400}
+      - {name: spinglass, source: spinglass, n: 25, population: 400}
+  fourpeaks:  # Table I's search, under each reading of what the paper leaves open
+    sizes: [10, 12, 14]
+    repeats: 25
+    start: 16
+    successes: 20
+    max_evaluations: 10000
+    readings:
+      - {name: standard}
+      - {name: index-ties, ties: index}
+      - {name: warm-start, local: warm}
+      - {name: one-optimum, symmetric: false}
+      - {name: slow-stall, stop: slow-stall}
+      - {name: best-stall, stop: best-stall}
+      - {name: no-stall, stop: budget}
+  bench:  # for the `bench` target: a generation beside pateda's, and `optimize` beside GOMEA
+    sizes: [20, 100, 300]
+    generations: [0, 4]
+    runs: 20
+    max_evaluations: 1000000
+    problems:
+      - {name: trap4, source: trap, options: {k: 4}, sizes: [60]}
+      - {name: trap5, source: trap, options: {k: 5}, sizes: [100]}
+      - {name: nk, source: nk, options: {k: 4}, sizes: [40]}
+      - {name: spinglass, source: spinglass, sizes: [64]}
+
+# ---- Every experiment, for any problems and algorithms: docs/beyond.md ----
+suite:
+  problems:  # a source is a built-in name, file.py or file.py:function; null removes an entry
+    trap: {source: trap, options: {k: 3, shuffle: 1}, sizes: [9, 12, 15]}
+  algorithms:  # a source is a built-in name or file.py:Class
+    exact: {source: exact}
+    local: {source: local}
+    umda: {source: umda}
+    tree: {source: tree}
+    ga: {source: ga}
+    gomea: {source: gomea}
+    mixing: {source: mixing}
+    random: {source: random}
+  populations: [16, 32, 64, 128, 256, 512]
+  runs: 20
+  max_evaluations: 10000
+  stop: slow-stall  # or budget, stall, best-stall
+  critical: {start: 16, successes: 10, bisect: 0.1, repeats: 5}
 
 # ---- Speed and memory beside the peers ----

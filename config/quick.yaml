@@ -30,5 +30,30 @@ structure:
   random: {variables: [8, 12], usual_variables: 8, usual_rows: 400}
 
 # ---- Beyond the EBNA paper ----
+beyond:
+  scaling:
+    runs: 3
+    problems: [{name: f3deceptive, source: f3deceptive, sizes: [9, 12]}]
+  models:
+    runs: 3
+    problems: [{name: spinglass, source: spinglass, n: 16, population: 100}]
+  fourpeaks:
+    sizes: [10]
+    repeats: 3
+    successes: 3
+    readings: [{name: standard}, {name: all-changed, ties: index, local: warm, symmetric: false, stop: best-stall}]
+  bench:
+    sizes: [20]
+    generations: [1]
+    runs: 2
+    problems: [{name: nk, source: nk, sizes: [20]}]
+
+# ---- Every experiment, for any problems and algorithms ----
+suite:
+  problems: {trap: {sizes: [6, 9]}}
+  algorithms: {local: null, umda: null, tree: null, ga: null, mixing: null}
+  populations: [16, 64]
+  runs: 5
+  critical: {successes: 3, repeats: 2}
 
 # ---- Speed and memory beside the peers ----

@@ -1,0 +1,109 @@
+"""The experiments that the EBNA paper could not afford, and their jobs."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from pyeda.data import Table
+from pyeda.eda import make_algorithm, run_plain
+from pyeda.files import write_text
+from pyeda.structure import learn_structure, score_structure
+from pyeda.study import experiments
+from pyeda.study.experiments import Limits, Pairing, Row
+from pyeda.study.flow.job import Job, uses
+from pyeda.study.seeds import seed_for
+
+
+def _pairing(job: Job, case: dict[str, Any], n: int) -> Pairing:
+    options = case.get("options", {})
+    if isinstance(options.get("file"), str):
+        uses(options["file"])
+    return Pairing(case["source"], n, job.wildcards.learner, options)
+
+
+def _write(job: Job, rows: list[Row], **constant: Any) -> None:
+    head = {"case": job.wildcards.case, "learner": job.wildcards.learner, **constant}
+    write_text(job.output[0], json.dumps([head | row for row in rows]))
+
+
+def doubling_run(pairing: Pairing, seed: int, start: int, max_evaluations: int) -> Row:
+    """Runs under the stall rule, each with twice the last one's population, until one succeeds."""
+    spent, population = 0, start
+    while spent + population <= max_evaluations:
+        limits = Limits(max_evaluations - spent, stop="stall")
+        run = experiments.one_run(pairing, population, seed_for(seed, population), limits)
+        spent += run["evaluations"]
+        if run["solved"]:
+            return {"solved": True, "evaluations": spent, "population": population}
+        population *= 2
+    return {"solved": False, "evaluations": spent, "population": None}
+
+
+def scaling(
+    job: Job, seed: int, case: dict[str, Any], runs: int, start: int, max_evaluations: int
+) -> None:
+    pairing, rows = _pairing(job, case, int(job.wildcards.n)), []
+    for run in range(runs):
+        own_seed = seed_for(seed, "scaling", *pairing[:3], run)
+        row = job.remember(doubling_run, pairing, own_seed, start, max_evaluations)
+        rows.append({"run": run, **row})
+    _write(job, rows, n=pairing.n)
+
+
+def score_gap(table: Table, parent_matrix: np.ndarray) -> float:
+    """How far a network's BIC is below the proved optimum, in nats."""
+    best = learn_structure(table, threads=1, on_interrupt="raise")
+    if not best.optimal:
+        raise MemoryError("the optimal network was not proved within the memory limit")
+    arcs = [(parent, child) for child, parent in np.argwhere(parent_matrix).tolist()]
+    return best.score - score_structure(table, arcs)
+
+
+def models_of_run(pairing: Pairing, population: int, seed: int, max_generations: int) -> list[Row]:
+    """For each generation, the network's arcs against the true interactions, and its score gap."""
+    problem = experiments.problem_of(pairing)
+    algorithm = make_algorithm(pairing.algorithm, problem, population, seed)
+    run = run_plain(
+        problem, algorithm, max_evaluations=None, max_generations=max_generations, record=True
+    )
+    rows = []
+    for generation, (selected, parents) in enumerate(run.records):
+        table = Table.from_codes(selected, problem.arities)
+        rows.append(
+            {
+                "generation": generation,
+                "arcs": int(parents.sum()),
+                "true_arcs": int((parents & problem.interactions).sum()),
+                "interactions": int(problem.interactions.sum()) // 2,
+                "gap": 0.0 if pairing.algorithm == "exact" else score_gap(table, parents),
+            }
+        )
+    return rows
+
+
+def models(job: Job, seed: int, case: dict[str, Any], runs: int, max_generations: int) -> None:
+    pairing, rows = _pairing(job, case, case["n"]), []
+    for run in range(runs):
+        # Both learners get the same seed, and so the same first population.
+        own_seed = seed_for(seed, "models", pairing.problem, pairing.n, run)
+        own = job.remember(models_of_run, pairing, case["population"], own_seed, max_generations)
+        rows += [{"run": run, **row} for row in own]
+    _write(job, rows)
+
+
+def fourpeaks(
+    job: Job, seed: int, case: dict[str, Any], sizes: list[int], max_evaluations: int, **search: Any
+) -> None:
+    """Table I's search, under one reading of what the paper leaves open."""
+    learner = job.wildcards.learner
+    algorithm = case.get("local", "local") if learner == "local" else learner
+    limits, rows = Limits(max_evaluations, stop=case.get("stop", "stall")), []
+    for n in sizes:
+        options = {"symmetric": case.get("symmetric", True)}, {"ties": case.get("ties", "random")}
+        pairing = Pairing("fourpeaks", n, algorithm, *options)
+        found = experiments.critical_populations(
+            pairing, seed=seed, limits=limits, remember=job.remember, **search
+        )
+        rows += [{"n": n, **row} for row in found]
+    _write(job, rows)

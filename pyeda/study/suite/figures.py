@@ -1,0 +1,102 @@
+"""The job that draws all the figures and tables of one problem."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from pyeda.study import experiment_plots, plots
+from pyeda.study.flow.job import Job
+from pyeda.study.suite import measures
+from pyeda.study.tables import PathLike, write_table
+
+
+@contextmanager
+def _panels(
+    path: PathLike, numbers: pd.DataFrame, title: str
+) -> Iterator[list[tuple[Axes, pd.DataFrame]]]:
+    """A panel for each size, with its rows, and one legend for all."""
+    groups = list(numbers.groupby("n"))
+    rows, columns = math.ceil(len(groups) / 3), min(len(groups), 3)
+    width = plots.PAGE if columns > 1 else 1.3 * plots.COLUMN
+    with plots.figure(path, numbers, width, 2.3 * rows) as figure:
+        panels = figure.subplots(rows, columns, squeeze=False, sharey=True).ravel()
+        for axes in panels[len(groups) :]:
+            axes.set_axis_off()
+        for axes, (n, _) in zip(panels, groups, strict=False):
+            axes.set(title=f"{title}, n = {n}", xscale="log", ylim=(-0.03, 1.03))
+        yield [(axes, own) for axes, (_, own) in zip(panels, groups, strict=False)]
+        figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
+
+
+def _series(numbers: pd.DataFrame) -> Iterator[tuple[int, str, pd.DataFrame]]:
+    for index, (name, rows) in enumerate(numbers.groupby("learner", sort=False)):
+        yield index, str(name), rows
+
+
+def plot_success(path: PathLike, runs: pd.DataFrame, title: str) -> None:
+    with _panels(path, measures.success_rates(runs), title) as panels:
+        for axes, rates in panels:
+            for index, name, rows in _series(rates):
+                curve = rows.sort_values("population")[["population", "rate", "low", "high"]]
+                x, rate, low, high = curve.to_numpy().T
+                plots.band(axes, x, rate, low, high, index=index, label=name)
+            axes.set_xlabel("Population size")
+        panels[0][0].set_ylabel("Share of runs that find the optimum")
+
+
+def plot_distributions(path: PathLike, runs: pd.DataFrame, title: str) -> None:
+    with _panels(path, measures.runtime_distributions(runs), title) as panels:
+        for axes, shares in panels:
+            for index, name, rows in _series(shares):
+                x, y = [rows["evaluations"].iloc[0], *rows["evaluations"]], [0, *rows["share"]]
+                style: dict[str, Any] = plots.series_style(index) | {"markevery": [-1]}
+                axes.step(x, y, where="post", label=name, **style)
+            axes.set_xlabel("Evaluations")
+        panels[0][0].set_ylabel("Share of targets reached")
+
+
+def plot_running_times(path: PathLike, runs: pd.DataFrame, title: str) -> None:
+    numbers = measures.running_times(runs)
+    with plots.figure(path, numbers) as figure:
+        axes = figure.subplots()
+        for index, name, rows in _series(numbers.replace(np.inf, np.nan)):
+            plots.band(
+                axes, rows["n"], rows["ert"], rows["low"], rows["high"], index=index, label=name
+            )
+        axes.set(title=title, xlabel="Variables", ylabel="Expected evaluations to the optimum")
+        axes.set(
+            xticks=numbers["n"].unique(), yscale="log" if numbers["solved"].any() else "linear"
+        )
+        figure.legend(loc="outside lower center", ncols=4)
+
+
+def draw(job: Job) -> None:
+    results, title = measures.read_results(job.input), job.wildcards.problem
+    sweep, comparison, networks = results["sweep"], results["comparison"], results["networks"]
+    folder, n = Path(job.output[0]), int(sweep["n"].max())
+    folder.mkdir(parents=True, exist_ok=True)
+
+    for size, runs in sweep.groupby("n"):
+        experiment_plots.plot_generations(
+            folder / f"generations-{size}", runs, f"{title}, n = {size}"
+        )
+    experiment_plots.plot_critical(folder / "critical", results["critical"], title)
+    plot_success(folder / "success", sweep, title)
+    plot_running_times(folder / "ert", comparison, title)
+    plot_distributions(folder / "ecdf", comparison, title)
+    write_table(measures.rank_tests(comparison), folder / "ranks")
+
+    if len(networks):
+        recorded: dict[str, Any] = {
+            name: own.to_dict("records") for _, name, own in _series(networks)
+        }
+        experiment_plots.plot_arc_frequencies(folder / "arcs", recorded, n)
+        for name, own in recorded.items():
+            heading = f"{name} on {title}, n = {n}"
+            experiment_plots.plot_evolution(folder / f"evolution-{name}", own, n, heading)

@@ -1,0 +1,45 @@
+# EBNA beside pateda's, and `optimize` beside GOMEA.
+
+from pyeda.study.flow.digests import current_digest
+
+BENCH_EDA = config["beyond"]["bench"]
+
+
+rule bench_eda:
+    output:
+        "results/bench/eda.csv",
+    log:
+        "logs/bench/eda.log",
+    threads: workflow.cores
+    resources:
+        mem_mb=megabytes(500),
+        runtime=minutes(2),
+    params:
+        call(
+            "pyeda.study.bench.eda:generation",
+            seed=config["seed"],
+            sizes=BENCH_EDA["sizes"],
+            generations=BENCH_EDA["generations"],
+        ),
+        pateda=lambda _: current_digest("package:pateda"),
+    script:
+        JOB
+
+
+rule bench_eda_gomea:
+    output:
+        "results/bench/eda_gomea.csv",
+    log:
+        "logs/bench/eda_gomea.log",
+    threads: workflow.cores
+    resources:
+        mem_mb=megabytes(1000),
+        runtime=minutes(BENCH_EDA["runs"] / 4),
+    params:
+        call(
+            "pyeda.study.bench.eda:gomea",
+            seed=config["seed"],
+            **{key: BENCH_EDA[key] for key in ("problems", "runs", "max_evaluations")},
+        ),
+    script:
+        JOB
