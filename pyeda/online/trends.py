@@ -114,7 +114,6 @@ class Convergence:
             f"{self.ranking[0]} is closest to the base of {self.sizes[-1]:,} cases, "
             f"at {divergence:.3g} {self.unit}.",
             *self._lead(best),
-            *self._pace(),
         ]
         if self.knows_truth:
             means = self._last(1).mean(axis=0)
@@ -126,7 +125,7 @@ class Convergence:
             sentences.append(
                 f"{who} closest to the true network, at {means.min():.3g} {self.unit}."
             )
-        return " ".join(sentences)
+        return " ".join([*sentences, *self._pace()])
 
     def _last(self, measure: int) -> np.ndarray:
         return self.values[:, :, -1, measure]

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
+import weakref
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pyeda._native.machine import default_memory
 from pyeda._native.online import CaseError, NativeModel, OneCase, TooWideError
 from pyeda.data import MISSING, Label, Table
 from pyeda.data.labels import quoted, shortened
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 # Cliques larger than this take longer to fill than a tree for the one query takes to compile.
 _SHARED_TREE_BYTES = 1 << 24
+_models: weakref.WeakKeyDictionary[Network, NativeModel] = weakref.WeakKeyDictionary()
 
 
 def query(
@@ -48,7 +50,7 @@ def distribution(
     layout = network.layout
     case = OneCase(layout.arities, _evidence_codes(layout, evidence))
     try:
-        posterior = _posterior(network, target, case, memory or default_memory())
+        posterior = _posterior(network, target, case, memory)
     except TooWideError as error:
         raise ValueError(error.reason) from None
     except CaseError:
@@ -107,15 +109,17 @@ def _evidence_codes(layout: Layout, evidence: Mapping[Label, Label]) -> bytearra
     return codes
 
 
-def _posterior(network: Network, target: int, case: OneCase, memory: int) -> np.ndarray:
+def _posterior(network: Network, target: int, case: OneCase, memory: int | None) -> np.ndarray:
     layout = network.layout
-    try:
-        model = NativeModel(network.native, junction_tree(layout), min(memory, _SHARED_TREE_BYTES))
-        return model.posteriors(case.struct, target)[0]
-    except TooWideError:
-        observed = {at for at, code in enumerate(case.codes) if code != MISSING} - {target}
-        model = NativeModel(network.native, junction_tree_for(layout, target, observed), memory)
-        return model.posteriors(case.struct, target)[0]
+    if memory is None or memory >= _SHARED_TREE_BYTES:
+        if (model := _models.get(network)) is None:
+            model = NativeModel(network.native, junction_tree(layout), _SHARED_TREE_BYTES)
+            _models[network] = model
+        with contextlib.suppress(TooWideError):
+            return model.posteriors(case.struct, target)[0]
+    observed = {at for at, code in enumerate(case.codes) if code != MISSING} - {target}
+    model = NativeModel(network.native, junction_tree_for(layout, target, observed), memory)
+    return model.posteriors(case.struct, target)[0]
 
 
 def _impossible(evidence: Mapping[Label, Label]) -> ValueError:
