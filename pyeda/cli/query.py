@@ -105,10 +105,10 @@ def _classify(network: Network, target: int, path: str, memory: int | None) -> I
 
 
 def _print_csv(target: str, states: list[str], chunks: Iterator[np.ndarray]) -> None:
-    from pyeda.data.writing import _cell
+    from pyeda.data.writing import csv_cell
 
     def cell(text: str) -> str:
-        return _cell(text, False).decode()
+        return csv_cell(text).decode()
 
     header = ",".join(map(cell, [target, *(f"P({state})" for state in states)])) + "\n"
     forms = [cell(state).replace("%", "%%") + ",%.6g" * len(states) + "\n" for state in states]

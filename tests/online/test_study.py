@@ -45,7 +45,7 @@ def test_the_conditional_step_is_biased_and_ours_is_not():
 def test_a_verdict_follows_the_rows(column, verdict):
     rows = [
         row | {"repeat": seed, "algorithm": str(row["rate"])}
-        for seed in range(6)
+        for seed in range(30)
         for row in experiments.paper(seed, [0.01, 0.02], [100, 1000])
     ]
     runs = pd.DataFrame(rows).query("tables == 'ours'")
