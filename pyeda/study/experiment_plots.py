@@ -44,7 +44,7 @@ def _curves(axes: Axes, summary: pd.DataFrame, x: str, labels: Labels) -> None:
     if logarithmic:
         axes.set_yscale("log")
     else:
-        axes.set_ylim(bottom=0)
+        axes.set_ylim(bottom=-0.03 * axes.get_ylim()[1])  # markers at zero stay whole
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
     axes.legend()
 

@@ -122,7 +122,8 @@ def difference_of_means(
     """First minus second, for independent samples."""
     means, variances, freedoms = zip(_moments(first), _moments(second), strict=True)
     error, freedom = welch(variances, freedoms)
-    estimate, test = means[0] - means[1], "Welch's t test"
+    estimate = 0.0 if math.isclose(*means, rel_tol=1e-12) else means[0] - means[1]
+    test = "Welch's t test"
     return from_estimate(
         label, estimate, error, freedom, effect=effect, test=test, above=above, below=below
     )

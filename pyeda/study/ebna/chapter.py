@@ -46,5 +46,10 @@ def chapter(job: Job, settings: dict[str, Any]) -> None:
         evolution=median_run(evolutions) if evolutions else None,
         evolutions=len(evolutions),
         qualified=qualified,
-        margins={"slope": claims.SAME_SLOPE, "share": claims.SIMILAR_SHARE},
+        margins={
+            "slope": claims.SAME_SLOPE,
+            "share": claims.SIMILAR_SHARE,
+            "smaller": claims.MUCH_SMALLER,
+            "learning": claims.LEAST_SHARE_LEARNING,
+        },
     )

@@ -16,6 +16,8 @@ from pyeda.study.summaries import Run, joined_pairs
 # The paper gives no numbers for "the same" and "similar". These are ours.
 SAME_SLOPE = 0.15
 SIMILAR_SHARE = 0.1
+MUCH_SMALLER = 0.8  # the mildest ratio in Table I of which the paper says so
+LEAST_SHARE_LEARNING = 0.1
 
 
 class Curves(NamedTuple):
@@ -32,10 +34,13 @@ def _curves(runs: pd.DataFrame, function: str) -> Iterator[Curves]:
         rows = rows.assign(generations=rows["generations"].where(rows["solved"]))
         wide = rows.pivot_table("generations", "population", ["learner", "run"], dropna=False)
         exact, local = wide["exact"].to_numpy(), wide["local"].to_numpy()
-        failed = 0 * (exact + local)
-        yield Curves(
-            title(function, int(str(n))), wide.index.to_numpy(), exact + failed, local + failed
-        )
+        # Where nearly every first population holds the optimum, there is no ratio to estimate.
+        # The learners share that population, so leaving these sizes out favours neither.
+        kept = (exact > 0).mean(1) >= LEAST_SHARE_LEARNING
+        failed, label = 0 * (exact + local), title(function, int(str(n)))
+        if kept.any():
+            populations = wide.index.to_numpy()[kept]
+            yield Curves(label, populations, (exact + failed)[kept], (local + failed)[kept])
 
 
 def _log_ratio_contrast(curves: Curves, weights: np.ndarray) -> tuple[float, float, float]:
@@ -79,7 +84,7 @@ def _gap_closes(curves: Curves) -> Finding:
     return statistics.mean_of(
         curves.label,
         gaps[:third].mean(0) - gaps[-third:].mean(0),
-        effect="Exact − Local, smallest less largest third of the sizes",
+        effect="extra generations of Exact, small − large sizes",
         above=0,
     )
 
@@ -115,19 +120,19 @@ def population_claims(searches: pd.DataFrame, stop: str) -> list[Claim]:
     for _, rows in own.groupby(["function", "n"], sort=False):
         function, n = rows["function"].iloc[0], rows["n"].iloc[0]
         exact, local = (rows["population"][rows["learner"] == name] for name in LEARNERS)
-        side = {"above": 1} if function == "cuban5" else {"below": 1}
+        side = {"above": 1} if function == "cuban5" else {"below": MUCH_SMALLER}
         label, effect = title(function, n), "critical population, Exact ÷ Local"
         ratios[function] += [
             statistics.ratio_of_means(label, [exact], [local], effect=effect, **side)
         ]
-        squares = [[(each - each.mean()) ** 2] for each in (exact, local)]
-        effect = "variance, Exact ÷ Local"
-        spreads += [statistics.ratio_of_means(label, *squares, effect=effect, below=1)]
+        deviations = [(each - each.mean()).abs() for each in (exact, local)]
+        effect = "mean absolute deviation, Exact − Local"
+        spreads += [statistics.difference_of_means(label, *deviations, effect=effect, below=0)]
     claims = {
         "cuban5": ("On Cuban5, EBNA-Exact needs a larger population", ratios["cuban5"]),
-        "fourpeaks": ("On FourPeaks, EBNA-Exact needs a smaller population", ratios["fourpeaks"]),
+        "fourpeaks": ("On FourPeaks, EBNA-Exact needs a much smaller population", ratios["fourpeaks"]),
         "f3deceptive": (
-            "On f3deceptive, EBNA-Exact needs a smaller population",
+            "On f3deceptive, EBNA-Exact needs a much smaller population",
             ratios["f3deceptive"],
         ),
         "spread": ("EBNA-Exact's critical population always varies less", spreads),

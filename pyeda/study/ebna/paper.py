@@ -21,4 +21,4 @@ TABLE_I = {
 
 
 def title(function: str, n: int) -> str:
-    return f"{FUNCTIONS[function]}, n = {n}"
+    return f"{FUNCTIONS[function]}, n\u00a0=\u00a0{n}"  # spaces that do not break

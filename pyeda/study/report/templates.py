@@ -14,6 +14,8 @@ def _source(name: str) -> str:
 
 
 def _number(value: float, digits: int = 3) -> str:
+    if value == 0:
+        return "0"
     if not math.isfinite(value):
         return "–" if math.isnan(value) else str(value).replace("inf", "∞")
     text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e9 else f"{value:#.{digits}g}"
