@@ -1,6 +1,7 @@
 # Needs Python 3.11+, a C compiler and make. After `make setup`, use .venv/bin/snakemake itself.
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.uv/bin/uv)
+export PATH := $(PATH):$(CURDIR)/.uv/bin
 INSTALL = $(UV) pip install --quiet --compile-bytecode --python .venv/bin/python --constraint pins.txt
 
 .PHONY: all setup test lint pins publish
