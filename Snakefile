@@ -30,7 +30,7 @@ include: "workflow/rules/beyond.smk"
 # Every experiment for any problems and algorithms, users' own too
 include: "workflow/rules/suite.smk"
 # Speed and memory beside the peers
-# include: "workflow/rules/bench.smk"
+include: "workflow/rules/bench.smk"
 # The report
 include: "workflow/rules/report.smk"
 

@@ -150,3 +150,52 @@ suite:
   critical: {start: 16, successes: 10, bisect: 0.1, repeats: 5}
 
 # ---- Speed and memory beside the peers ----
+bench:
+  peers:  # one that is not found is named, and its stored times are quoted
+    bene: null  # the folder of data2net.sh
+    gobnilp: null  # the executable
+    urlearning: null  # the folder of score and astar
+  data: null  # holds corpus/ and networks/; null is $PYEDA_DATA, or else ../shared/data
+  kept: results/bench/kept  # the peers' measurements; delete it to measure them again
+  peer_limits:
+    scoring: 40  # seconds for GOBNILP's scoring, or for all of bene or URLearning
+    search: 20  # seconds for a search on GOBNILP's scores
+    hopeless: 4  # skip a peer whose stored time is this many times what it would be allowed
+  budget: 0.1  # seconds for which a quick call is repeated
+  starts: 5  # runs of each command
+  time_limit: 60  # seconds for pyeda on a population, a corpus case or a growing sample
+  populations:  # problem, variables, selected rows
+    - [onemax, 10, 10]
+    - [f3deceptive, 15, 110]
+    - [f3deceptive, 15, 1000]
+    - [checkerboard, 16, 50]
+    - [onemax, 20, 75]
+    - [fourpeaks, 20, 75]
+    - [f3deceptive, 21, 500]
+    - [f3deceptive, 24, 250]
+    - [onemax, 30, 75]
+    - [f3deceptive, 30, 250]
+    - [f3deceptive, 30, 1000]
+  corpus: all  # every case with a proven optimum, or a list such as [wine.bic, zoo.bdeu]
+  growth:
+    series:  # of 20 variables each
+      - {network: random}
+      - {network: random, max_parents: 3}
+      - {network: child, max_parents: 3}
+    rows: [10000, 100000, 1000000]
+  hard:
+    - {table: alarm_10000, time_limit: 600}
+    - {table: bands, time_limit: 600}
+    - {table: carpo_500, time_limit: 600}
+    - {table: spectf, time_limit: 600}
+    - {table: steel, time_limit: 600}
+    - {table: carpo_100, score: bdeu, max_parents: 3, time_limit: 60}
+    - {network: hepar2, rows: 500, max_parents: 3, time_limit: 600}
+    - {network: hepar2, rows: 5000, max_parents: 3, time_limit: 600}
+    - {network: win95pts, rows: 500, max_parents: 3, time_limit: 600}
+    - {network: win95pts, rows: 5000, max_parents: 3, time_limit: 600}
+    - {network: hepar2, rows: 500, time_limit: 60}
+    - {network: hepar2, rows: 5000, time_limit: 60}
+    - {network: win95pts, rows: 500, time_limit: 60}
+    - {network: win95pts, rows: 5000, time_limit: 60}
+  climbing: {network: andes, rows: 5000, time_limit: 10, peers: [pyagrum, pgmpy]}

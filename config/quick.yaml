@@ -57,3 +57,11 @@ suite:
   critical: {successes: 3, repeats: 2}
 
 # ---- Speed and memory beside the peers ----
+bench:
+  budget: 0.01
+  starts: 1
+  populations: [[onemax, 10, 10]]
+  corpus: [wine.bic]
+  growth: {series: [{network: random}], rows: [100, 1000]}
+  hard: []
+  climbing: {network: random, rows: 100, time_limit: 1, peers: []}

@@ -26,7 +26,7 @@ def _children_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def measure(command: Sequence[str | Path], folder: Path, limit: float | None = None) -> Usage:
+def measure(command: Sequence[object], folder: Path, limit: float | None = None) -> Usage:
     """Run `command` in `folder`, stopping it after `limit` seconds. A failure raises."""
     # A child inherits our own peak memory, so a small program in between has to report it.
     gnu_time = shutil.which("time")

@@ -6,7 +6,6 @@ once it has lost. Nothing here calls pyeda's learner: a measurement outlives cha
 
 import json
 import math
-import sys
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -81,12 +80,13 @@ def run_step(
     step: str,
     case: Case,
     program: Path,
-    folder: Path,
+    output: Path,
     earlier_steps: list[str],
     cap: float,
     hopeless_below: float = 0.0,
 ) -> None:
-    """Write `folder`/`step`.json. The step is skipped if its limit is under `hopeless_below`."""
+    """Write a step's record beside the earlier ones. A limit under `hopeless_below` skips it."""
+    folder = output.parent
     earlier = {name: json.loads((folder / f"{name}.json").read_text()) for name in earlier_steps}
     record: Record = {"status": "skipped"}
     if not step.endswith("_search") or earlier["gobnilp_scores"]["status"] == "finished":
@@ -99,15 +99,4 @@ def run_step(
             if record["status"] == "finished" and record["seconds"] < REPEAT_BELOW_SECONDS:
                 runs = [record, *(_run(*arguments) for _ in range(REPEATS - 1))]
                 record = min(runs, key=lambda run: (run["status"] != "finished", run["seconds"]))
-    write_text(folder / f"{step}.json", json.dumps(record) + "\n")
-
-
-def main(job: str) -> None:
-    arguments = json.loads(job)
-    table, *rest = arguments.pop("case")
-    program, folder = Path(arguments.pop("program")), Path(arguments.pop("folder"))
-    run_step(case=Case(Path(table), *rest), program=program, folder=folder, **arguments)
-
-
-if __name__ == "__main__":
-    main(sys.argv[1])
+    write_text(output, json.dumps(record) + "\n")

@@ -1,0 +1,270 @@
+# Speed and memory beside the peers. A job that measures takes every core, so that it runs alone.
+
+import json
+import sys
+
+from pyeda.study.bench.plan import Plan
+from pyeda.study.seeds import seed_for
+
+BENCH = config["bench"]
+PLAN = Plan(BENCH)
+KEPT = str(PLAN.kept)
+RUN_KEPT = "{sys.executable:q} -m pyeda.study.bench.kept {rule} {output:q} {params:q} >{log} 2>&1"
+BENCH_NAMES = (
+    "populations generations corpus search peers growth hard climbing start_up comparisons"
+).split()
+# Tables with the columns task, case, seconds, peer, peer_seconds, target, note.
+BENCH_COMPARISONS = []
+# Tables of any other shape, with their captions.
+BENCH_TABLES = {}
+
+
+# Made once and kept: the peers' measurements, and the tables that they read.
+
+
+rule bench_population:
+    output:
+        f"{KEPT}/populations/{{name}}.csv",
+    log:
+        "logs/bench/population/{name}.log",
+    group:
+        batches("bench_populations", 10)
+    resources:
+        mem_mb=megabytes(1000),
+        runtime=minutes(),
+    params:
+        lambda w: json.dumps(
+            PLAN.populations[w.name]
+            | {"seed": seed_for(config["seed"], "bench", w.name.rsplit("-", 1)[0])}
+        ),
+    shell:
+        RUN_KEPT
+
+
+rule bench_sample:
+    output:
+        f"{KEPT}/samples/{{network}}-{{rows,[0-9]+}}.csv",
+    log:
+        "logs/bench/sample/{network}-{rows}.log",
+    resources:
+        mem_mb=megabytes(lambda w: 250 + int(w.rows) / 1000),
+        runtime=minutes(),
+    params:
+        lambda w: json.dumps(
+            {
+                "network": PLAN.network_file(w.network),
+                "rows": int(w.rows),
+                "seed": seed_for(config["seed"], "bench", w.network),
+            }
+        ),
+    shell:
+        RUN_KEPT
+
+
+rule bench_peer:
+    input:
+        lambda w: [PLAN.case(w.case).table, *PLAN.records(w.case, before=w.step)],
+    output:
+        f"{KEPT}/{{case,[^/]+[.](?:bic|bdeu)}}/{{step}}.json",
+    log:
+        "logs/bench/peer/{case}/{step}.log",
+    threads: workflow.cores
+    resources:
+        mem_mb=megabytes(4000),
+        runtime=minutes(BENCH["peer_limits"]["scoring"] / 60),
+    params:
+        lambda w: json.dumps(PLAN.peer_settings(w.case, w.step)),
+    shell:
+        RUN_KEPT
+
+
+rule bench_climb:
+    input:
+        f"{KEPT}/samples/{{table}}.csv",
+    output:
+        f"{KEPT}/samples/{{table}}.{{library}}.json",
+    log:
+        "logs/bench/climb/{table}.{library}.log",
+    threads: workflow.cores
+    resources:
+        mem_mb=megabytes(4000),
+        runtime=minutes(10),
+    params:
+        lambda w: json.dumps({"library": w.library, "table": f"{KEPT}/samples/{w.table}.csv"}),
+    shell:
+        RUN_KEPT
+
+
+# Our side, measured again whenever its code changes.
+
+
+rule bench_populations:
+    input:
+        [PLAN.population_file(name) for name in PLAN.populations],
+    output:
+        "results/bench/runs/populations.json",
+    log:
+        "logs/bench/populations.log",
+    threads: workflow.cores
+    resources:
+        mem_mb=megabytes(1000),
+        runtime=minutes(2),
+    params:
+        call(
+            "pyeda.study.bench.learner:populations",
+            budget=BENCH["budget"],
+            time_limit=BENCH["time_limit"],
+        ),
+    script:
+        JOB
+
+
+rule bench_generations:
+    output:
+        "results/bench/runs/generations.json",
+    log:
+        "logs/bench/generations.log",
+    threads: workflow.cores
+    resources:
+        mem_mb=megabytes(1000),
+        runtime=minutes(),
+    params:
+        call(
+            "pyeda.study.bench.learner:generations",
+            sizes=BENCH["populations"],
+            seed=config["seed"],
+            budget=BENCH["budget"],
+        ),
+    script:
+        JOB
+
+
+rule bench_corpus_case:
+    input:
+        table=lambda w: PLAN.corpus[w.case].table,
+        peer_scores=lambda w: PLAN.peer_scores(w.case),
+    output:
+        "results/bench/runs/corpus/{case}.json",
+    log:
+        "logs/bench/corpus/{case}.log",
+    threads: workflow.cores
+    resources:
+        mem_mb=megabytes(4000),
+        runtime=minutes(BENCH["time_limit"] / 30),
+    params:
+        call(
+            "pyeda.study.bench.learner:corpus_case",
+            score=lambda w: PLAN.corpus[w.case].score,
+            max_parents=lambda w: PLAN.corpus[w.case].max_parents,
+            budget=BENCH["budget"],
+            time_limit=BENCH["time_limit"],
+        ),
+    script:
+        JOB
+
+
+rule bench_trial:
+    input:
+        lambda w: PLAN.trials[w.trial]["table"],
+    output:
+        "results/bench/runs/trials/{trial}.json",
+    log:
+        "logs/bench/trials/{trial}.log",
+    threads: workflow.cores
+    resources:
+        mem_mb=megabytes(8000),
+        runtime=minutes(lambda w: PLAN.trials[w.trial]["time_limit"] / 60),
+    params:
+        call(
+            "pyeda.study.bench.learner:trial",
+            options=lambda w: PLAN.trials[w.trial],
+            one_thread=lambda w: w.trial in PLAN.growth,
+            budget=BENCH["budget"],
+        ),
+    script:
+        JOB
+
+
+rule bench_start_up:
+    output:
+        "results/bench/runs/start_up.json",
+    log:
+        "logs/bench/start_up.log",
+    threads: workflow.cores
+    resources:
+        mem_mb=megabytes(),
+        runtime=minutes(),
+    params:
+        call("pyeda.study.bench.learner:start_up", starts=BENCH["starts"]),
+    script:
+        JOB
+
+
+rule bench_tables:
+    input:
+        PLAN.all_records(),
+        PLAN.climbs(),
+        populations=rules.bench_populations.output[0],
+        generations=rules.bench_generations.output[0],
+        start_up=rules.bench_start_up.output[0],
+        corpus=expand(rules.bench_corpus_case.output, case=PLAN.corpus),
+        growth=expand(rules.bench_trial.output, trial=PLAN.growth),
+        hard=expand(rules.bench_trial.output, trial=PLAN.hard),
+        climbing=expand(rules.bench_trial.output, trial=PLAN.climbing),
+        comparisons=BENCH_COMPARISONS,
+    output:
+        expand("results/bench/{name}.{suffix}", name=BENCH_NAMES, suffix=["csv", "md", "tex"]),
+    log:
+        "logs/bench/tables.log",
+    resources:
+        mem_mb=megabytes(),
+        runtime=minutes(),
+    params:
+        call("pyeda.study.bench.summary:write_tables", settings=BENCH),
+    script:
+        JOB
+
+
+rule bench_figure:
+    input:
+        populations="results/bench/populations.csv",
+        corpus="results/bench/corpus.csv",
+    output:
+        **figure_files("results/bench/speed"),
+    log:
+        "logs/bench/figure.log",
+    resources:
+        mem_mb=megabytes(),
+        runtime=minutes(),
+    params:
+        call("pyeda.study.bench.figure:speed"),
+    script:
+        JOB
+
+
+rule bench_chapter:
+    input:
+        rules.bench_figure.output.png,
+        list(BENCH_TABLES),
+        tables=expand("results/bench/{name}.csv", name=BENCH_NAMES),
+    output:
+        chapter_of("bench"),
+    log:
+        "logs/bench/chapter.log",
+    resources:
+        mem_mb=megabytes(),
+        runtime=minutes(),
+    params:
+        call("pyeda.study.bench.chapter:chapter", absent=PLAN.absent, captions=BENCH_TABLES),
+    script:
+        JOB
+
+
+rule bench:
+    input:
+        rules.bench_tables.output,
+        rules.bench_figure.output,
+        chapter_of("bench"),
+        "results/report.html",
+    message:
+        f"Not found, and so not measured: {'; '.join(PLAN.absent) or 'nothing'}."

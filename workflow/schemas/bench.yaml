@@ -1,0 +1,88 @@
+description: Speed and memory beside the peers.
+type: object
+additionalProperties: false
+required:
+  [peers, data, kept, peer_limits, budget, starts, time_limit, populations, corpus, growth, hard, climbing]
+$defs:
+  path: { type: [string, "null"], minLength: 1 }
+  name: { type: string, pattern: '^\w+$' }
+  seconds: { type: number, exclusiveMinimum: 0 }
+  rows: { type: integer, minimum: 1 }
+properties:
+  peers:
+    description: The folders of bene's and URLearning's programs, and GOBNILP's executable.
+    type: object
+    additionalProperties: false
+    properties:
+      bene: { $ref: "#/$defs/path" }
+      gobnilp: { $ref: "#/$defs/path" }
+      urlearning: { $ref: "#/$defs/path" }
+  data:
+    description: The folder that holds corpus/ and networks/.
+    $ref: "#/$defs/path"
+  kept:
+    description: The folder of the peers' measurements and the tables that they read.
+    type: string
+    pattern: "^[^{}]+$"
+  peer_limits:
+    type: object
+    additionalProperties: false
+    required: [scoring, search, hopeless]
+    properties:
+      scoring: { $ref: "#/$defs/seconds" }
+      search: { $ref: "#/$defs/seconds" }
+      hopeless: { type: number, minimum: 1 }
+  budget: { $ref: "#/$defs/seconds" }
+  starts: { type: integer, minimum: 1 }
+  time_limit: { $ref: "#/$defs/seconds" }
+  populations:
+    type: array
+    minItems: 1
+    uniqueItems: true
+    items:
+      type: array
+      minItems: 3
+      items: false
+      prefixItems: [{ $ref: "#/$defs/name" }, { type: integer, minimum: 2 }, { $ref: "#/$defs/rows" }]
+  corpus:
+    anyOf:
+      - const: all
+      - { type: array, items: { type: string, pattern: '^\w+\.(bic|bdeu)$' } }
+  growth:
+    type: object
+    additionalProperties: false
+    required: [series, rows]
+    properties:
+      series:
+        type: array
+        items:
+          type: object
+          additionalProperties: false
+          required: [network]
+          properties:
+            network: { $ref: "#/$defs/name" }
+            max_parents: { type: integer, minimum: 0 }
+      rows: { type: array, items: { $ref: "#/$defs/rows" } }
+  hard:
+    type: array
+    items:
+      type: object
+      additionalProperties: false
+      required: [time_limit]
+      oneOf: [{ required: [table] }, { required: [network, rows] }]
+      properties:
+        table: { $ref: "#/$defs/name" }
+        network: { $ref: "#/$defs/name" }
+        rows: { $ref: "#/$defs/rows" }
+        score: { enum: [bic, bdeu] }
+        max_parents: { type: integer, minimum: 0 }
+        time_limit: { $ref: "#/$defs/seconds" }
+  climbing:
+    type: object
+    additionalProperties: false
+    required: [network, rows, time_limit, peers]
+    properties:
+      network: { $ref: "#/$defs/name" }
+      rows: { $ref: "#/$defs/rows" }
+      time_limit: { $ref: "#/$defs/seconds" }
+      peers: { type: array, uniqueItems: true, items: { enum: [pyagrum, pgmpy] } }
