@@ -7,12 +7,17 @@
 #include "search/order/order.h"
 #include "search/ordering/ordering.h"
 
-static const int64_t FIRST_WORK = 8000;
-static const int64_t FIRST_WORK_PER_ENTRY = 30;
+static const int64_t FIRST_WORK = 20000;
+static const int64_t FIRST_WORK_PER_ENTRY = 70;
 static const int64_t GROWTH = 4;
-static const int64_t DENSE_WITHIN = 4;
+static const int64_t DENSE_PERCENT = 60;
 static const int64_t CLUSTER_FROM_VARIABLES = 23;
-static const int64_t CLUSTER_FROM_WORK = 200000;
+static const int64_t CLUSTER_FROM_WORK = 500000;
+static const int64_t LEADING_SHARE = 4;
+static const int64_t LARGE_PART = 37;
+static const int64_t LARGE_SHARE = 4;
+static const int64_t HEURISTIC_FROM_WORK = 400000;
+static const int64_t HEURISTIC_SHARE = 8;
 static const int64_t HEURISTIC_PASSES = 20;
 static const int64_t LONGEST_TURN = INT64_C(1) << 44;
 
@@ -40,11 +45,19 @@ static pyeda_status improve(part_solver *solver, int64_t work) {
     return status == PYEDA_OVER_MEMORY ? PYEDA_OK : status;
 }
 
+/* The engine with the tighter bound is the likelier to finish, and size favours the clusters. */
+static int64_t cluster_share(const part_solver *solver, int64_t work) {
+    int64_t share = solver->cluster_leads ? work * LEADING_SHARE : work / 2;
+    return solver->part.lists.variables >= LARGE_PART ? share * LARGE_SHARE : share;
+}
+
 static pyeda_status cluster_turn(part_solver *solver, int64_t work) {
+    int64_t bound = solver->part.bound;
     if (!solver->cluster)
         solver->cluster = cluster_new(&solver->part);
     pyeda_status status =
         solver->cluster ? cluster_advance(solver->cluster, work) : PYEDA_OVER_MEMORY;
+    solver->cluster_leads = solver->part.bound < bound;
     if (status == PYEDA_OVER_MEMORY)
         drop_cluster(solver);
     return unless_over_memory(status, &solver->cluster_given_up);
@@ -73,18 +86,19 @@ static bool has_engine(const part_solver *solver) {
 static pyeda_status run_engines(part_solver *solver, const pyeda_search_options *options,
                                 int64_t work) {
     search_part *part = &solver->part;
-    if (!solver->dense_given_up && (order_dense_work(part) <= DENSE_WITHIN * work ||
+    if (!solver->dense_given_up && (order_dense_work(part) <= DENSE_PERCENT * work / 100 ||
                                     (solver->order_given_up && solver->cluster_given_up)))
         return dense_turn(solver, options);
-    pyeda_status status =
-        solver->order_given_up
-            ? improve(solver, has_engine(solver) ? work / 4 : work)
-            : unless_over_memory(order_search(part, work), &solver->order_given_up);
+    pyeda_status status = PYEDA_OK;
+    if (solver->order_given_up || work >= HEURISTIC_FROM_WORK)
+        status = improve(solver, has_engine(solver) ? work / HEURISTIC_SHARE : work);
+    if (status == PYEDA_OK && !part_solved(part) && !solver->order_given_up)
+        status = unless_over_memory(order_search(part, work), &solver->order_given_up);
     bool cluster_pays =
         solver->order_given_up ||
         (part->lists.variables >= CLUSTER_FROM_VARIABLES && work >= CLUSTER_FROM_WORK);
     if (status == PYEDA_OK && !part_solved(part) && !solver->cluster_given_up && cluster_pays)
-        status = cluster_turn(solver, work);
+        status = cluster_turn(solver, cluster_share(solver, work));
     return status;
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     search_part part;
     int turns; /* taken so far */
     cluster_search *cluster;
+    bool cluster_leads; /* its last turn gave the best bound */
     bool order_given_up, cluster_given_up, dense_given_up;
     bool finished; /* the part is solved, or no engine can go on */
 } part_solver;

@@ -10,19 +10,13 @@ static void index_word(const uint64_t *sets, int count, int chunks, uint64_t *ta
     for (int entry = 0; entry < count; entry++)
         FOR_EACH_MEMBER(parent, sets[entry])
             holders[parent] |= only((uint64_t)entry);
-    for (int chunk = 0; chunk < chunks; chunk++, table += CHUNK_VALUES) {
-        table[0] = ~first_variables(count);
-#pragma GCC unroll 4
-        for (int bit = 0; bit < CHUNK_BITS; bit++)
-            for (int value = 0; value < 1 << bit; value++)
-                table[value + (1 << bit)] = table[value] | holders[chunk * CHUNK_BITS + bit];
-    }
+    tabulate_chunks(holders, ~first_variables(count), chunks, table);
 }
 
 bool parent_index_make(run_state *run, const pyeda_lists *lists, parent_index *index) {
     int variables = lists->variables;
     index->lists = lists;
-    index->chunks = (variables + CHUNK_BITS - 1) / CHUNK_BITS;
+    index->chunks = chunks_of(variables);
     index->first_word[0] = 0;
     for (int variable = 0; variable < variables; variable++) {
         int64_t length = lists->first[variable + 1] - lists->first[variable];

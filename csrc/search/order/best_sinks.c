@@ -4,7 +4,14 @@
 
 #include "search/order/order.h"
 
-enum { SHARD_WIDTH = 4096, MOST_SHARD_BITS = 12, NODES_BETWEEN_POLLS = 1024, FEWEST_SHARED = 2048 };
+enum {
+    SHARD_NODES = 16384,
+    MOST_SHARD_BITS = 12,
+    NODES_BETWEEN_POLLS = 1024,
+    FEWEST_SHARED = 2048
+};
+
+static const int64_t LAYER_SHARE = 4;
 
 typedef struct {
     run_state *run;
@@ -27,7 +34,7 @@ static size_t cell_of(const sweep *self, int layer, uint64_t shard) {
 static bool reach(sweep *self, int worker, order_node node) {
     uint64_t shard =
         node_hash(node.unplaced) >> (64 - MOST_SHARD_BITS) & first_variables(self->shard_bits);
-    size_t cell = cell_of(self, __builtin_popcountll(node.unplaced), shard);
+    size_t cell = cell_of(self, count_members(node.unplaced), shard);
     return pile_add(self->run, &self->reached[(size_t)worker * self->cells + cell], node);
 }
 
@@ -124,11 +131,10 @@ static void conclude(const sweep *self, search_part *part) {
     part_tighten(part, bound);
 }
 
-static bool sweep_start(sweep *self, int layers, int64_t width) {
-    while (self->shard_bits < MOST_SHARD_BITS && width >> self->shard_bits > SHARD_WIDTH)
+static bool sweep_start(sweep *self, int layers, int64_t nodes) {
+    while (self->shard_bits < MOST_SHARD_BITS && nodes >> self->shard_bits > SHARD_NODES)
         self->shard_bits++;
     int shards = 1 << self->shard_bits, threads = self->run->control.threads;
-    self->shard_width = width >> self->shard_bits;
     self->workers = threads < shards ? threads : shards;
     self->cells = cell_of(self, layers, 0);
     size_t piles = self->cells * (size_t)(self->workers + 1);
@@ -149,23 +155,24 @@ static void sweep_free(sweep *self) {
     run_free(self->run, self->kept);
 }
 
-pyeda_status order_best_sinks(search_part *part, const order_graph *graph, int64_t width,
-                              int64_t *nodes) {
+pyeda_status order_best_sinks(search_part *part, const order_graph *graph, int64_t nodes,
+                              int64_t narrowest) {
     int variables = part->lists.variables;
-    uint32_t subsets[64];
     order_node root = {graph_place_forced(graph, first_variables(variables), UINT64_MAX, NULL),
-                       patterns_bound(&graph->patterns, first_variables(variables), subsets)};
+                       graph->patterns.bound};
     part_tighten(part, root.hope);
     if (part_solved(part))
         return PYEDA_OK;
     sweep self = {.run = part->run, .graph = graph, .floor = part->score};
-    if (!sweep_start(&self, variables + 1, width))
+    if (!sweep_start(&self, variables + 1, nodes))
         return PYEDA_OVER_MEMORY;
     if (!reach(&self, 0, root))
         self.status = PYEDA_OVER_MEMORY;
     for (self.layer = variables; self.layer >= 0 && self.status == PYEDA_OK; self.layer--) {
+        int64_t width = nodes / LAYER_SHARE > narrowest ? nodes / LAYER_SHARE : narrowest;
+        self.shard_width = 1 + ((width - 1) >> self.shard_bits);
         expand_layer(&self);
-        *nodes += layer_size(&self, self.kept, self.layer);
+        nodes -= layer_size(&self, self.kept, self.layer);
     }
     if (self.status == PYEDA_OK)
         conclude(&self, part);

@@ -4,7 +4,8 @@
 #include "search/order/moves.h"
 #include "search/part.h"
 
-/* Goes through the layers keeping about `width` nodes of each, and gives the part the network and
- * the bound that result. If no layer was wider, that is a proof. Adds to the count of `nodes`. */
-pyeda_status order_best_sinks(search_part *part, const order_graph *graph, int64_t width,
-                              int64_t *nodes);
+/* Goes through the layers, and gives the part the network and the bound that result. A layer may
+ * keep a share of what is left of `nodes`, or else `narrowest`. If no layer had more, that is a
+ * proof. */
+pyeda_status order_best_sinks(search_part *part, const order_graph *graph, int64_t nodes,
+                              int64_t narrowest);

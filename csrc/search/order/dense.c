@@ -42,8 +42,8 @@ static bool best_ordering(subset_table *table, int32_t *ordering, int64_t *optim
     for (int64_t value = *optimum, rest; unplaced;) {
         uint64_t before = unplaced;
         FOR_EACH_MEMBER(variable, before) {
-            int64_t entry = best_parents(&table->index, variable, unplaced, NO_SCORE);
-            if (entry == lists->first[variable + 1])
+            int64_t entry = best_parents(&table->index, variable, unplaced);
+            if (entry == NO_ENTRY)
                 continue;
             if (!value_of(table, unplaced ^ only(variable), &rest))
                 return false;
@@ -79,7 +79,8 @@ static pyeda_status solve(search_part *part, subset_table *table) {
 static pyeda_status solve_through_file(search_part *part, subset_table *table, const char *folder,
                                        bool insist) {
     spill_file file;
-    pyeda_status status = spill_open(&file, folder, &table->projected.lists, table->slab_bits);
+    pyeda_status status =
+        spill_open(&file, folder, &table->projected.lists, table->slab_bits, insist ? 0.95 : 0.25);
     if (status != PYEDA_OK)
         return status == PYEDA_DISK_FULL && !insist ? PYEDA_OVER_MEMORY : status;
     table->file = &file;

@@ -2,10 +2,11 @@
 
 #include "search/lists.h"
 
-bool graph_make(run_state *run, const pyeda_lists *lists, order_graph *graph) {
+pyeda_status graph_make(run_state *run, const pyeda_lists *lists, int group_size,
+                        order_graph *graph) {
     graph->patterns.groups = 0;
     if (!parent_index_make(run, lists, &graph->index))
-        return false;
+        return PYEDA_OVER_MEMORY;
     for (int variable = 0; variable < lists->variables; variable++)
         graph->waiting[variable] = 0;
     for (int child = 0; child < lists->variables; child++) {
@@ -17,7 +18,7 @@ bool graph_make(run_state *run, const pyeda_lists *lists, order_graph *graph) {
         FOR_EACH_MEMBER(parent, graph->index.wanted[end - 1])
             graph->waiting[parent] |= only((uint64_t)child);
     }
-    return true;
+    return patterns_make(run, lists, group_size, &graph->patterns);
 }
 
 void graph_free(run_state *run, order_graph *graph) {
@@ -31,7 +32,9 @@ static inline bool has_best_parents(const order_graph *graph, uint64_t variable,
     int64_t start = lists->first[variable], end = graph->best_end[variable];
     if (end == start + 1)
         return !(lists->sets[start] & unplaced);
-    return best_parents(&graph->index, variable, unplaced, lists->scores[start] - 1) < end;
+    int64_t entry = best_parents_above(&graph->index, graph->index.chunks, variable, unplaced,
+                                       lists->scores[start] - 1);
+    return entry != NO_ENTRY && entry < end;
 }
 
 /* Safe because such a variable gains nothing by waiting, and its being placed harms no other (Karan
@@ -51,49 +54,35 @@ uint64_t graph_place_forced(const order_graph *graph, uint64_t unplaced, uint64_
     return unplaced;
 }
 
-/* A smallest set of variables that want no unplaced parent from outside it. A best ordering can put
- * these first, since they gain nothing from the others, so the next variable is one of them. */
-static uint64_t closed_set(const uint64_t *wants, uint64_t unplaced) {
-    for (uint64_t closed = unplaced, starts = unplaced;;) {
-        uint64_t start = starts & -starts, reached = start;
-        for (uint64_t fresh = start; fresh && reached != closed;) {
-            uint64_t wanted = 0;
-            FOR_EACH_MEMBER(variable, fresh)
-                wanted |= wants[variable];
-            fresh = wanted & ~reached;
-            reached |= wanted;
-        }
-        uint64_t leads_back = start;
-        for (uint64_t before = 0; leads_back != before && leads_back != reached;) {
-            before = leads_back;
-            FOR_EACH_MEMBER(variable, reached & ~leads_back)
-                leads_back |= (uint64_t)((wants[variable] & leads_back) != 0) << variable;
-        }
-        if (leads_back == reached)
-            return reached;
-        closed = starts = reached & ~leads_back;
+/* A hope bounds every ordering through its node, so one at or below the floor leads nowhere. */
+__attribute__((always_inline)) static inline uint64_t hopeful_sinks(const order_graph *graph,
+                                                                    order_node node, int64_t floor,
+                                                                    order_node *next, int chunks) {
+    const pyeda_lists *lists = graph->index.lists;
+    uint64_t packed = look_up_chunks(graph->patterns.packed, chunks, node.unplaced), sinks = 0;
+    FOR_EACH_MEMBER(sink, node.unplaced) {
+        int64_t others = node.hope - patterns_share(&graph->patterns, packed, sink);
+        int64_t entry =
+            best_parents_above(&graph->index, chunks, sink, node.unplaced, floor - others);
+        if (entry == NO_ENTRY)
+            continue;
+        next[sink].hope = others + lists->scores[entry];
+        sinks |= (uint64_t)(next[sink].hope > floor) << sink;
     }
+    return sinks;
 }
 
 uint64_t graph_moves(const order_graph *graph, order_node node, int64_t floor, order_node *next) {
-    const pyeda_lists *lists = graph->index.lists;
-    uint32_t subsets[64];
-    uint64_t wants[64], moves = 0;
-    patterns_bound(&graph->patterns, node.unplaced, subsets);
-    FOR_EACH_MEMBER(variable, node.unplaced) {
-        /* `others` bounds all other variables wherever this one goes, so an entry that does not
-         * lift it above the floor is of no use, now or later. */
-        int64_t others = node.hope - patterns_share(&graph->patterns, subsets, variable);
-        int64_t start = lists->first[variable], end = lists->first[variable + 1];
-        int64_t entry = best_parents(&graph->index, variable, node.unplaced, floor - others);
-        next[variable].hope = others + (entry < end ? lists->scores[entry] : NO_SCORE);
-        moves |= (uint64_t)(next[variable].hope > floor) << variable;
-        wants[variable] = entry > start ? graph->index.wanted[entry - 1] & node.unplaced : 0;
-    }
-    if (moves & (moves - 1))
-        moves &= closed_set(wants, node.unplaced);
-    FOR_EACH_MEMBER(variable, moves)
-        next[variable].unplaced = graph_place_forced(graph, node.unplaced ^ only(variable),
-                                                     graph->waiting[variable], NULL);
-    return moves;
+    /* A constant number of chunks unrolls the look-ups. */
+    int chunks = graph->index.chunks;
+    uint64_t sinks = chunks == 4   ? hopeful_sinks(graph, node, floor, next, 4)
+                     : chunks == 5 ? hopeful_sinks(graph, node, floor, next, 5)
+                     : chunks == 6 ? hopeful_sinks(graph, node, floor, next, 6)
+                     : chunks == 7 ? hopeful_sinks(graph, node, floor, next, 7)
+                     : chunks == 8 ? hopeful_sinks(graph, node, floor, next, 8)
+                                   : hopeful_sinks(graph, node, floor, next, chunks);
+    FOR_EACH_MEMBER(sink, sinks)
+        next[sink].unplaced =
+            graph_place_forced(graph, node.unplaced ^ only(sink), graph->waiting[sink], NULL);
+    return sinks;
 }

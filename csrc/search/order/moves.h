@@ -11,8 +11,9 @@ typedef struct {
     uint64_t waiting[64]; /* the variables that have this one in such an entry */
 } order_graph;
 
-/* Free the graph even after a failure. */
-bool graph_make(run_state *run, const pyeda_lists *lists, order_graph *graph);
+/* With groups of at most `group_size` for the bound. Free the graph even after a failure. */
+pyeda_status graph_make(run_state *run, const pyeda_lists *lists, int group_size,
+                        order_graph *graph);
 void graph_free(run_state *run, order_graph *graph);
 
 /* Places those of `suspects` whose best parents are all placed, then those that this frees, and so
@@ -20,6 +21,6 @@ void graph_free(run_state *run, order_graph *graph);
 uint64_t graph_place_forced(const order_graph *graph, uint64_t unplaced, uint64_t suspects,
                             int32_t **ordering);
 
-/* Returns the variables to try next, and writes to next[v] the node that v leads to. If an ordering
- * through `node` scores more than `floor`, a best such ordering goes on with one of them. */
+/* Returns the sinks that, placed next, leave a hope above `floor`, and writes to next[v] the node
+ * that sink v leads to. */
 uint64_t graph_moves(const order_graph *graph, order_node node, int64_t floor, order_node *next);

@@ -4,9 +4,9 @@
 #include "search/order/table.h"
 
 enum { MOST_GROUP = 26, FEWEST_GROUP = 6 };
-static const int64_t PATTERN_PERCENT = 50;
-static const int64_t NODE_WORK = 4;
-static const int64_t SCOUT_SHARE = 16;
+static const int64_t PATTERN_SHARE = 5;
+static const int64_t WORK_PER_SINK = 4;
+static const int64_t BEAM_SHARE = 32;
 
 void order_best_network(search_part *part, const int32_t *ordering) {
     const pyeda_lists *lists = &part->lists;
@@ -34,18 +34,17 @@ static int group_size(const search_part *part, int64_t work) {
     return size;
 }
 
+/* A narrow beam goes first, because a good network to beat makes the layers of the proof thin. */
 pyeda_status order_search(search_part *part, int64_t work) {
     int variables = part->lists.variables;
+    int64_t nodes = work / (WORK_PER_SINK * variables), beam = 1 + nodes / (BEAM_SHARE * variables);
     order_graph graph;
-    pyeda_status status = PYEDA_OVER_MEMORY;
-    int size = group_size(part, work * PATTERN_PERCENT / 100);
-    if (graph_make(part->run, &part->lists, &graph))
-        status = patterns_make(part->run, &part->lists, size, &graph.patterns);
-    int64_t width = 1 + work / (NODE_WORK * variables * variables), nodes = 0;
+    pyeda_status status =
+        graph_make(part->run, &part->lists, group_size(part, work / PATTERN_SHARE), &graph);
     if (status == PYEDA_OK)
-        status = order_best_sinks(part, &graph, 1 + width / SCOUT_SHARE, &nodes);
+        status = order_best_sinks(part, &graph, 0, beam);
     if (status == PYEDA_OK)
-        status = order_best_sinks(part, &graph, width, &nodes);
+        status = order_best_sinks(part, &graph, nodes, beam);
     graph_free(part->run, &graph);
     return status;
 }

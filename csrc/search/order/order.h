@@ -15,7 +15,8 @@ enum { MOST_ORDER_VARIABLES = 64 };
 pyeda_status order_search(search_part *part, int64_t work);
 
 /* Visits every subset, through a file in `folder` (NULL: a temporary one) if memory is short.
- * Unless told to `insist`, it counts a disk too small to begin on as a lack of memory. */
+ * Unless told to `insist`, it takes a quarter of the free disk at most, and counts a need for
+ * more as a lack of memory. */
 pyeda_status order_search_densely(search_part *part, const char *folder, bool insist);
 int64_t order_dense_work(const search_part *part);
 

@@ -28,7 +28,8 @@ KERNEL void find_scores(const page_job *job, uint64_t variable, int vectors) {
     const pyeda_lists *lists = index->lists;
     page_scores *cache = &job->cache[variable];
     int64_t start = lists->first[variable], end = lists->first[variable + 1];
-    int64_t last = best_parents(index, variable, job->page | (PAGE_STATES - 1), NO_SCORE);
+    int64_t last = best_parents(index, variable, job->page | (PAGE_STATES - 1));
+    last = last == NO_ENTRY ? end : last;
     lanes *scores = (lanes *)cache->scores,
           floor = lanes_of(last < end ? lists->scores[last] : NO_SCORE);
     for (int vector = 0; vector < vectors; vector++)
@@ -36,7 +37,7 @@ KERNEL void find_scores(const page_job *job, uint64_t variable, int vectors) {
     unsigned all = (unsigned)(vectors * LANES - 1);
     for (int64_t word = index->first_word[variable]; start < last; word++, start += 64) {
         uint64_t better = first_variables(last - start < 64 ? (int)(last - start) : 64);
-        FOR_EACH_MEMBER(bit, available_entries(index, word, job->page) & better) {
+        FOR_EACH_MEMBER(bit, available_entries(index, index->chunks, word, job->page) & better) {
             unsigned parents = lists->sets[start + (int64_t)bit] % PAGE_STATES;
             int64_t score = lists->scores[start + (int64_t)bit];
             if (cache->scores[all & ~parents] < score)

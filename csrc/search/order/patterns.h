@@ -7,14 +7,21 @@
 #include "search/order/best_parents.h"
 
 typedef struct {
+    int64_t *values; /* by subset */
+    int shift;       /* of its variables in a packed set */
+    uint64_t mask;
+} pattern;
+
+/* A packed set has the variables of each group side by side. */
+typedef struct {
     int groups;
-    int64_t *values[64]; /* of each group, by subset */
-    uint8_t group[64];   /* of each variable */
-    uint32_t bit[64];    /* of each variable, in its group's subsets */
+    int64_t bound; /* when no variable is placed */
+    pattern of_group[64], of_variable[64];
+    uint64_t packed_bit[64];
+    uint64_t packed[64 / CHUNK_BITS * CHUNK_VALUES]; /* the chunks of packed_bit */
 } pattern_database;
 
-/* Splits the variables into groups of at most `size` that hold as many of the likely cycles as
- * they can. Returns the number of groups. */
+/* Splits the variables into groups of at most `size`, and returns their number. */
 int patterns_choose_groups(const pyeda_lists *lists, int size, uint64_t *groups);
 
 /* Free the database even after a failure. */
@@ -22,23 +29,14 @@ pyeda_status patterns_make(run_state *run, const pyeda_lists *lists, int size,
                            pattern_database *patterns);
 void patterns_free(run_state *run, pattern_database *patterns);
 
-/* Writes each group's share of `unplaced`, and returns the bound. */
-static inline int64_t patterns_bound(const pattern_database *patterns, uint64_t unplaced,
-                                     uint32_t *subsets) {
-    for (int group = 0; group < patterns->groups; group++)
-        subsets[group] = 0;
-    FOR_EACH_MEMBER(variable, unplaced)
-        subsets[patterns->group[variable]] |= patterns->bit[variable];
-    int64_t bound = 0;
-    for (int group = 0; group < patterns->groups; group++)
-        bound += patterns->values[group][subsets[group]];
-    return bound;
+static inline int64_t pattern_value(const pattern *group, uint64_t packed) {
+    return group->values[packed >> group->shift & group->mask];
 }
 
 /* By how much the bound falls when the variable is placed. */
-static inline int64_t patterns_share(const pattern_database *patterns, const uint32_t *subsets,
+static inline int64_t patterns_share(const pattern_database *patterns, uint64_t packed,
                                      uint64_t variable) {
-    const int64_t *values = patterns->values[patterns->group[variable]];
-    uint32_t subset = subsets[patterns->group[variable]];
-    return values[subset] - values[subset ^ patterns->bit[variable]];
+    const pattern *group = &patterns->of_variable[variable];
+    return pattern_value(group, packed) -
+           pattern_value(group, packed ^ patterns->packed_bit[variable]);
 }

@@ -13,7 +13,6 @@
 
 /* Raise it when the layout, the meaning of the values or the numbering of the variables changes. */
 enum { VERSION = 1 };
-static const double MOST_OF_FREE_SPACE = 0.8;
 
 typedef struct {
     char magic[16];
@@ -81,14 +80,14 @@ static int open_temporary(spill_file *file) {
     return descriptor;
 }
 
-static pyeda_status prepare(spill_file *file, int variables) {
+static pyeda_status prepare(spill_file *file, int variables, double most_of_free_space) {
     struct stat status;
     struct statvfs disk;
     if (fstat(file->descriptor, &status) || fstatvfs(file->descriptor, &disk))
         return failure();
     file->resumed = status.st_size > (off_t)sizeof(file_header);
     double needed = (double)(sizeof(int64_t) << variables) - 512.0 * (double)status.st_blocks;
-    if (needed > MOST_OF_FREE_SPACE * (double)disk.f_bavail * (double)disk.f_frsize)
+    if (needed > most_of_free_space * (double)disk.f_bavail * (double)disk.f_frsize)
         return PYEDA_DISK_FULL;
     file_header header = {"pyeda subsets\n", VERSION, file->key, (uint64_t)variables,
                           (uint64_t)file->slab_bits};
@@ -96,14 +95,14 @@ static pyeda_status prepare(spill_file *file, int variables) {
 }
 
 pyeda_status spill_open(spill_file *file, const char *folder, const pyeda_lists *lists,
-                        int slab_bits) {
+                        int slab_bits, double most_of_free_space) {
     file->key = key_of(lists, slab_bits);
     file->slab_bits = slab_bits;
     file->resumed = false;
     file->descriptor = folder ? open_named(file, folder) : open_temporary(file);
     if (file->descriptor < 0)
         return failure();
-    pyeda_status status = prepare(file, lists->variables);
+    pyeda_status status = prepare(file, lists->variables, most_of_free_space);
     if (status != PYEDA_OK)
         spill_close(file, !file->resumed);
     return status;

@@ -18,9 +18,9 @@ typedef struct {
 } spill_file;
 
 /* Opens the file of these lists in `folder`, or a nameless temporary one if that is NULL. Refuses
- * with PYEDA_DISK_FULL if the values of all subsets would leave little of the disk free. */
+ * with PYEDA_DISK_FULL if the values of all subsets need more than that share of the free space. */
 pyeda_status spill_open(spill_file *file, const char *folder, const pyeda_lists *lists,
-                        int slab_bits);
+                        int slab_bits, double most_of_free_space);
 void spill_close(spill_file *file, bool remove);
 
 /* Safe on any thread. */

@@ -19,7 +19,7 @@ int64_t table_work(int variables, int64_t entries) {
  * within a page, and from one page to the next. */
 static int number_members(const pyeda_lists *lists, uint64_t group, int32_t *members) {
     int32_t uses[64] = {0};
-    if (__builtin_popcountll(group) > PAGE_BITS)
+    if (count_members(group) > PAGE_BITS)
         FOR_EACH_MEMBER(child, group) {
             int64_t start = lists->first[child], length = lists->first[child + 1] - start;
             for (int64_t entry = 0; entry < length; entry += 1 + length / COUNTED_ENTRIES)
