@@ -1,10 +1,8 @@
 """Rules by name, as the command line and the workflow's config write them."""
 
 import functools
-import importlib.util
 import inspect
 import re
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +10,7 @@ from pyeda.online.batch import BatchEM
 from pyeda.online.intervals import ImpreciseDirichlet
 from pyeda.online.learner import Learner
 from pyeda.online.rules import AdaptiveEM, BayesianCounting, DecayingEM, VotingEM
+from pyeda.user_code import load_name
 
 RULES: dict[str, type[Learner]] = {
     "voting": VotingEM,
@@ -52,11 +51,7 @@ def _setting(text: str) -> tuple[str, float]:
 
 
 def _user_rule(path: Path, name: str) -> type[Learner]:
-    specification = importlib.util.spec_from_file_location(f"pyeda_rule_{path.stem}", path)
-    assert specification is not None and specification.loader is not None
-    module = sys.modules[specification.name] = importlib.util.module_from_spec(specification)
-    specification.loader.exec_module(module)
-    rule = getattr(module, name, None)
+    rule = load_name(path, name)
     if not (isinstance(rule, type) and issubclass(rule, Learner)):
         raise ValueError(f"{path} has no subclass of pyeda.online.Learner named {name}")
     return rule

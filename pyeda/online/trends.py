@@ -15,6 +15,7 @@ from scipy import special
 from pyeda.files import atomic_path
 
 WINDOW = 3  # of the moving average: a size and the two before it
+_FASTER = 0.95  # a smaller difference of pace is not worth a mention
 _MEASURES = ("divergence", "from_truth")
 
 
@@ -137,6 +138,8 @@ class Convergence:
         lead = _estimate(self._last(0)[:, self.algorithms.index(second)] - self._last(0)[:, best])
         if math.isinf(lead.mean):
             return [f"The next, {second}, gives probability zero to some case."]
+        if lead.mean < 1e-12:
+            return [f"It ties with {second}."]
         if len(self.values) == 1:
             return [f"It leads {second} by {lead.mean:.3g}; one repeat cannot say how surely."]
         doubt = "" if lead.low > 0 else ", which may be chance"
@@ -144,13 +147,16 @@ class Convergence:
         return [f"It leads {second} by {lead.mean:.3g} ({interval}){doubt}."]
 
     def _pace(self) -> list[str]:
-        slopes = self.trends.set_index("algorithm")["slope"].dropna()
-        if len(slopes) < 2 or slopes.min() >= 0 or slopes.idxmin() == self.ranking[0]:
+        """Names a rule that is catching up with the best between the last two sizes."""
+        if len(self.sizes) < 2:
             return []
-        return [
-            f"{slopes.idxmin()} falls fastest (slope {slopes.min():.2f}), "
-            "so the order may change with more cases."
-        ]
+        means = self.values[:, :, -2:, 0].mean(axis=0)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            kept = np.nan_to_num(means[:, 1] / means[:, 0], nan=1)
+        if kept.min() >= _FASTER * min(kept[self.algorithms.index(self.ranking[0])], 1):
+            return []
+        fastest = self.algorithms[kept.argmin()]
+        return [f"{fastest} was still falling faster, so more cases may change the order."]
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Write the means, their bands and the regressions as .png, .svg or .pdf."""

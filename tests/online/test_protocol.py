@@ -113,6 +113,14 @@ def test_simulated_bases_rank_the_rules_and_repeat_exactly():
     np.testing.assert_array_equal(fewer.values[:, 0], result.values[:5, 1, :2])
 
 
+def test_the_reason_names_a_tie_and_a_rule_that_is_catching_up():
+    values = np.array([[[1, 0.9], [1, 0.9], [9, 2]]] * 2)[..., None].repeat(2, axis=-1)
+    reason = Convergence(["a", "b", "c"], [10, 20], values, "bits").reason
+    assert "It ties with b." in reason
+    assert "c was still falling faster" in reason
+    assert "faster" not in Convergence(["a", "b"], [10, 20], values[:, :2], "bits").reason
+
+
 def test_bands_regression_and_moving_average():
     sizes = np.array([10, 20, 40, 80])
     noise = np.exp(np.random.default_rng(0).normal(0, 0.1, (12, 2, 4, 2)))

@@ -31,7 +31,7 @@ def chapter(job: Job, settings: dict[str, Any]) -> None:
         ],
         settings=settings,
         example=results.example1().set_index("unit")["divergence"],
-        table1=results.table1_for_readers(table),
+        table1=results.table1_for_readers(table.replace(" ", "\N{NO-BREAK SPACE}", regex=True)),
         to_paper=ratios.groupby(table["algorithm"]).agg(["min", "max"]).dropna().to_dict("index"),
         trends=trends.set_axis(headings, axis="columns"),
         reason=protocol.reason,

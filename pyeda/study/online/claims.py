@@ -47,7 +47,7 @@ def _slowest_wins(runs: pd.DataFrame) -> list[Finding]:
     for size, own in runs.groupby("cases"):
         values = _wide(own, "algorithm", "divergence")
         for other in values.columns.drop(slowest):
-            label = f"{slowest} less {other}, {size} cases"
+            label = f"{slowest} minus {other}, {size} cases"
             findings.append(_lower(label, values[slowest], values[other]))
     return findings
 
@@ -97,14 +97,14 @@ def rule_claims(runs: pd.DataFrame) -> list[Claim]:
     best = last[list(rates)].mean().nsmallest(1).index
     falling = [rule for rule in ("decaying", "adaptive", "counting") if rule in last]
     gains = [
-        _lower(f"{rule_label(rule)} less {rule_label(constant)}", last[rule], last[constant])
+        _lower(f"{rule_label(rule)} minus {rule_label(constant)}", last[rule], last[constant])
         for rule, constant in itertools.product(falling, best)
     ]
     return [
         Claim(
             "plateau", "A small constant rate levels off near nη / (2(2 − η)) nats.", plateaus, OURS
         ),
-        Claim("falling", "In the end, a rate that falls beats every constant one.", gains, OURS),
+        Claim("falling", "In the end, a rate that falls beats the constant ones.", gains, OURS),
     ]
 
 
@@ -113,7 +113,7 @@ def start_claims(runs: pd.DataFrame) -> list[Claim]:
     for rule, own in runs.groupby("rule", sort=False):
         label = rule_label(str(rule))
         first = _wide(own[own["cases"] == own["cases"].min()], "start")
-        early.append(_lower(f"{label}: expert less uniform", first["expert"], first["uniform"]))
+        early.append(_lower(f"{label}: expert minus uniform", first["expert"], first["uniform"]))
         last = _wide(_at_end(own), "start")
         for start in ("expert", "random"):
             ratios, effect = np.log(last[start] / last["uniform"]), "ln(divergence / uniform's)"
@@ -135,7 +135,7 @@ def missing_claims(runs: pd.DataFrame, bias: pd.DataFrame) -> list[Claim]:
     worst = _wide(runs[runs["missing"] == runs["missing"].max()], "rule")
     others = worst.columns.drop("batch") if "batch" in worst else worst.columns[:0]
     yardstick = [
-        _lower(f"batch EM less {rule_label(rule)}", worst["batch"], worst[rule]) for rule in others
+        _lower(f"batch EM minus {rule_label(rule)}", worst["batch"], worst[rule]) for rule in others
     ]
     return [
         Claim("unbiased", "With A missing, Voting EM still settles at (0.1, 0.9).", settled, OURS),
@@ -160,7 +160,7 @@ def drift_claims(runs: pd.DataFrame) -> list[Claim]:
         means = _wide(own, "rule")
         for rule in ("counting:forgetting=0.01", "voting:rate=0.01", "adaptive"):
             if {rule, "counting"} <= set(means):
-                label = f"{course}: {rule_label(rule)} less counting"
+                label = f"{course}: {rule_label(rule)} minus counting"
                 findings.append(_lower(label, means[rule], means["counting"]))
     statement = "Once the distribution has moved, rules that forget beat plain counting."
     return [Claim("forgetting", statement, findings, OURS)]

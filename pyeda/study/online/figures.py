@@ -31,9 +31,7 @@ def bands(
 def figure1(job: Job) -> None:
     summary = summarise(results.read_runs(job.input[0]), ["classifier", "missing"], "accuracy")
     attributes = [name for name in paper.MEANINGS if name != "P"]
-    places: dict[Any, Any] = {name: (at, 0.0) for at, name in enumerate(attributes)} | {
-        "P": (2.5, 2.2)
-    }
+    places = {name: (float(at), 0.0) for at, name in enumerate(attributes)} | {"P": (2.5, 2.2)}
     with plots.figure(job.output.png, summary, plots.PAGE, 2.4) as figure:
         graph, accuracy = figure.subplots(1, 2)
         draw_graph(list(places), [("P", name) for name in attributes], graph, places)
@@ -59,7 +57,7 @@ def figure2(job: Job) -> None:
     numbers = pd.DataFrame(rows, columns=["variable", "meaning", "given", "probability_of_yes"])
     with plots.figure(job.output.png, numbers, 5.4, 2.3) as figure:
         graph, key = figure.subplots(1, 2, width_ratios=[3, 2])
-        draw_graph(network.variables, network.arcs, graph, _PLACES)  # type: ignore[arg-type]
+        draw_graph(network.variables, network.arcs, graph, _PLACES)
         key.set_axis_off()
         for at, (name, meaning) in enumerate(paper.MEANINGS.items()):
             key.text(0.08, 0.85 - 0.12 * at, name, weight="bold", ha="right")
