@@ -62,7 +62,7 @@ online:
   bias: {repeats: 24, rate: 0.005, cases: 2500}  # the two forms of Voting EM, on A -> B
   intervals: {repeats: 30, sizes: [10, 30, 100, 300, 1000, 3000, 10000], shares: [0, 0.05, 0.2, 0.4]}
   drift: {repeats: 30, rules: *online_rules, periods: 20, period_cases: 250}
-bench_online:  # its part of `bench`; networks are read from $PYEDA_DATA/networks, or are `random`
+bench_online:  # its part of `bench`; a network is `random`, or is read from its data
   networks: [alarm, hailfinder, hepar2]
   cases: 200000
   file_cases: 1000000

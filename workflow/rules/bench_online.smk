@@ -1,7 +1,6 @@
 # Online learning, sampling and queries beside pyAgrum and pgmpy; the memory of a stream.
 
 ONLINE_BENCH = config["bench_online"]
-ONLINE_BENCH_DATA = os.environ.get("PYEDA_DATA", "../shared/data")
 
 
 rule bench_online:
@@ -16,7 +15,7 @@ rule bench_online:
     params:
         call(
             "pyeda.study.bench.online:speed",
-            data=ONLINE_BENCH_DATA,
+            data=str(PLAN.data),
             networks=ONLINE_BENCH["networks"],
             cases=ONLINE_BENCH["cases"],
             file_cases=ONLINE_BENCH["file_cases"],
@@ -36,7 +35,7 @@ rule bench_online_memory:
     params:
         call(
             "pyeda.study.bench.online:stream_memory",
-            data=ONLINE_BENCH_DATA,
+            data=str(PLAN.data),
             network=ONLINE_BENCH["networks"][0],
             cases=ONLINE_BENCH["stream_cases"],
         ),
