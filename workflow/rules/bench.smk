@@ -14,9 +14,14 @@ BENCH_NAMES = (
     "populations generations corpus search peers growth hard climbing start_up comparisons"
 ).split()
 # Tables with the columns task, case, seconds, peer, peer_seconds, target, note.
-BENCH_COMPARISONS = []
+BENCH_COMPARISONS = ["results/bench/online.csv"]
 # Tables of any other shape, with their captions.
-BENCH_TABLES = {}
+BENCH_TABLES = {
+    "results/bench/online_memory.csv": "Peak resident memory of pyeda update on standard input.",
+}
+
+
+include: "bench_online.smk"
 
 
 # Made once and kept: the peers' measurements, and the tables that they read.
