@@ -2,6 +2,7 @@
 
 import errno
 import os
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,10 @@ from pyeda._native.library import ffi, lib, pointer
 from pyeda._native.scoring import ParentSets
 
 ENGINES = ("auto", "order", "cluster", "heuristic")
+
+
+class NoNetworkError(ValueError):
+    """Every choice from the lists has a cycle."""
 
 
 class Solution(NamedTuple):
@@ -51,12 +56,12 @@ def search(
     solution = ffi.new("pyeda_solution *", (pointer(choice),))
     path = ffi.NULL
     if folder is not None:
-        os.makedirs(folder, exist_ok=True)
+        Path(folder).mkdir(parents=True, exist_ok=True)
         path = ffi.new("char[]", os.fsencode(folder))
     options = ffi.new("pyeda_search_options *", (ENGINES.index(engine), prune, path))
     status = lib.pyeda_search(lists.struct(), options, control.struct(), solution)
     if status == lib.PYEDA_BAD_ARGUMENT:
-        raise ValueError("no acyclic network can be made of these parent sets")
+        raise NoNetworkError("no acyclic network can be made of these parent sets")
     if status in (lib.PYEDA_DISK_FULL, lib.PYEDA_DISK_ERROR):
         raise _disk_error(status, folder)
     if not (status == lib.PYEDA_OVER_MEMORY and solution.found):

@@ -1,0 +1,195 @@
+"""The k best networks, one for each equivalence class.
+
+This is Lawler's scheme, over classes: take the best network of a problem, then cover all networks
+outside its class by narrower problems. A narrower problem only has fewer entries in its lists, so
+the ordinary search solves it, at any size.
+"""
+
+import heapq
+import itertools
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from pyeda._native.control import Control
+from pyeda._native.local import Found
+from pyeda._native.scoring import ParentSets, unpack_sets
+from pyeda._native.search import NoNetworkError, search
+
+FIRST_MARGIN_NATS = 2
+MARGIN_GROWTH = 3
+WIDEST_MARGIN = 2**61  # no two scores differ by more
+
+
+class Ranking(NamedTuple):
+    """Best first. If `proved`, no class that is left out scores more than the last network."""
+
+    networks: list[Found]
+    proved: bool
+
+
+def best_networks(
+    make_lists: Callable[[int], ParentSets], k: int, shift: int, control: Control
+) -> Ranking:
+    """Fewer than k come back if there are no more classes, or if the work is cut short.
+
+    `make_lists(margin)` gives the parent sets that fall short of their best subset by less than
+    `margin`. Where equivalent networks score differently, as under K2, a class has its best score.
+    """
+    margin, entries = max(int(FIRST_MARGIN_NATS * 2.0**shift), 1), 0
+    ranking = Ranking([], False)
+    while True:
+        lists = make_lists(margin)
+        if len(lists.scores) != entries or lists.unscored is not None:
+            earlier, ranking = ranking.networks, rank_classes(lists, k, control)
+            if not ranking.proved:
+                return Ranking(_best_of_each_class(earlier + ranking.networks, k), False)
+        entries = len(lists.scores)
+        # A network with a missing set gains the margin from a subset, so it is that far from best.
+        networks = ranking.networks
+        needed = networks[0].score - networks[-1].score if len(networks) == k else WIDEST_MARGIN
+        if needed <= margin:
+            return ranking
+        margin = min(needed, MARGIN_GROWTH * margin)
+
+
+def rank_classes(lists: ParentSets, k: int, control: Control) -> Ranking:
+    """The k best classes among the networks that these very lists allow."""
+    frontier = _Frontier(lists, control)
+    ranked: dict[bytes, Found] = {}
+    try:
+        frontier.add(np.ones(len(lists.scores), bool), None, 0)
+        while frontier.heap and frontier.exact:
+            best = heapq.heappop(frontier.heap)
+            ranked.setdefault(_class_of(best.network), best.network)
+            if len(ranked) == k:
+                break
+            frontier.split(best)
+    except KeyboardInterrupt as error:
+        control.error, frontier.exact = error, False
+    if frontier.exact:
+        return Ranking(list(ranked.values()), True)
+    found = [*ranked.values(), *(problem.network for problem in frontier.heap)]
+    return Ranking(_best_of_each_class(found, k), False)
+
+
+@dataclass(order=True)
+class _Solved:
+    """A problem with its best network. It is the `number`th of those that `origin` splits into."""
+
+    priority: tuple[int, int]
+    network: Found = field(compare=False)
+    origin: tuple[np.ndarray, Found] | None = field(compare=False)
+    number: int = field(compare=False)
+
+
+class _Frontier:
+    """Solved problems that together hold every network of the classes not yet ranked."""
+
+    def __init__(self, lists: ParentSets, control: Control) -> None:
+        self.lists, self.control = lists, control
+        self.heap: list[_Solved] = []
+        self.exact = True
+        self._serial = itertools.count()
+        self._already_split: set[bytes] = set()
+
+    def add(
+        self, allowed: np.ndarray, origin: tuple[np.ndarray, Found] | None, number: int
+    ) -> None:
+        lists, entries = self.lists, np.flatnonzero(allowed)
+        first = np.searchsorted(entries, lists.first)
+        narrowed = ParentSets(first, lists.scores[entries], lists.sets[entries])
+        try:
+            solution = search(narrowed, self.control)
+        except NoNetworkError:
+            if origin is None:
+                raise
+            return
+        network = Found(narrowed.sets[solution.choice], solution.score)
+        priority = (-network.score, next(self._serial))
+        heapq.heappush(self.heap, _Solved(priority, network, origin, number))
+        self.exact = solution.optimal and lists.unscored is None
+
+    def split(self, problem: _Solved) -> None:
+        # A mask for each waiting problem would take more memory than the lists.
+        allowed = np.ones(len(self.lists.scores), bool)
+        if problem.origin is not None:
+            siblings = _outside_class(self.lists, *problem.origin)
+            allowed = next(itertools.islice(siblings, problem.number, None))
+        key = np.packbits(allowed).tobytes()
+        if key in self._already_split:
+            return
+        self._already_split.add(key)
+        origin = (allowed, problem.network)
+        for number, narrower in enumerate(_outside_class(self.lists, *origin)):
+            if self.control.error is not None or time.monotonic() >= self.control.deadline:
+                self.exact = False
+            if not self.exact:
+                return
+            self.add(narrower, origin, number)
+
+
+def _outside_class(lists: ParentSets, allowed: np.ndarray, network: Found) -> Iterator[np.ndarray]:
+    """Masks of entries that together hold all allowed networks but those equivalent to this one.
+
+    Any other class has an edge or a v-structure more, or else a v-structure or an edge less. Each
+    case assumes that those before it do not hold, except among the edges, which may go either way.
+    """
+    parents = unpack_sets(network.sets, lists.variables)
+    adjacent = parents | parents.T
+    spans = list(itertools.starmap(slice, itertools.pairwise(lists.first)))
+
+    def has_parent(child: int, parent: int) -> np.ndarray:
+        return lists.sets[spans[child], parent // 64] & np.uint64(1 << int(parent % 64)) != 0
+
+    def without(*removals: tuple[int, np.ndarray]) -> np.ndarray:
+        mask = allowed.copy()
+        for child, removed in removals:
+            mask[spans[child]] &= ~removed
+        return mask
+
+    for child, span in enumerate(spans):
+        adds = _adds_to_class(unpack_sets(lists.sets[span], len(spans)), child, parents, adjacent)
+        yield without((child, ~adds))
+        allowed = without((child, adds))
+    for child, one, other in _v_structures(parents):
+        both = has_parent(child, one) & has_parent(child, other)
+        yield without((child, both))
+        allowed = without((child, ~both))
+    for child, parent in np.argwhere(parents):
+        yield without((child, has_parent(child, parent)), (parent, has_parent(parent, child)))
+
+
+def _adds_to_class(
+    members: np.ndarray, child: int, parents: np.ndarray, adjacent: np.ndarray
+) -> np.ndarray:
+    """Which parent sets bring an edge or a v-structure that the network does not have."""
+    neighbours = np.flatnonzero(adjacent[child])
+    own = parents[child, neighbours]
+    new_pairs = np.triu(~adjacent[np.ix_(neighbours, neighbours)] & ~np.outer(own, own), 1)
+    near = members[:, neighbours]
+    return (members & ~adjacent[child]).any(axis=1) | (near @ new_pairs & near).any(axis=1)
+
+
+def _v_structures(parents: np.ndarray) -> Iterator[tuple[int, int, int]]:
+    for child, row in enumerate(parents):
+        for one, other in itertools.combinations(np.flatnonzero(row).tolist(), 2):
+            if not (parents[one, other] or parents[other, one]):
+                yield child, one, other
+
+
+def _class_of(network: Found) -> bytes:
+    parents = unpack_sets(network.sets, len(network.sets))
+    skeleton = np.packbits(parents | parents.T)
+    return skeleton.tobytes() + np.array(list(_v_structures(parents))).tobytes()
+
+
+def _best_of_each_class(networks: list[Found], k: int) -> list[Found]:
+    classes: dict[bytes, Found] = {}
+    for network in sorted(networks, key=lambda network: -network.score):
+        if len(classes) < k:
+            classes.setdefault(_class_of(network), network)
+    return list(classes.values())
