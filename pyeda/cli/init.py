@@ -13,6 +13,13 @@ from pyeda.study.home import SNAKEFILE
 
 
 include: SNAKEFILE
+
+
+# An included file's default target does not count.
+rule papers:
+    default_target: True
+    input:
+        rules.all.input,
 """
 COPIED = ("config", "profiles", "workflow/profiles")
 

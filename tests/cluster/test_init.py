@@ -1,4 +1,8 @@
 import os
+import subprocess
+import sys
+
+import pytest
 
 from pyeda.cli import main
 
@@ -26,3 +30,12 @@ def test_a_file_is_no_folder(tmp_path, capsys):
     (tmp_path / "file").touch()
     assert main(["init", str(tmp_path / "file")]) == 2
     assert "Not a directory" in capsys.readouterr().err
+
+
+@pytest.mark.unsanitized
+def test_bare_snakemake_builds_both_papers_and_the_report(tmp_path):
+    main(["init", str(tmp_path)])
+    command = [sys.executable, "-m", "snakemake", "--dry-run", "--configfile", "config/quick.yaml"]
+    plan = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    for output in ("ebna/figure9.png", "online/table1.csv", "report.html"):
+        assert f"results/{output}" in plan
