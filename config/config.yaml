@@ -77,10 +77,10 @@ structure:
   time_limit: 60 # seconds for each learner, scoring jobs apart; null for none
   shards: 1 # scoring jobs for each table
   threads: 1 # of each job that scores or learns
-  repeats: 5
-  rows: [100, 300, 1000, 3000, 10000]
+  repeats: 8
+  rows: [100, 300, 1000, 3000]
   random: # null for no random networks
-    variables: [10, 15, 20, 25, 30] # each at usual_rows
+    variables: [10, 20, 30, 40] # each at usual_rows
     usual_variables: 20 # at each of the rows above
     usual_rows: 1000
     states: [2, 4]

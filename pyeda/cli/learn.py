@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     learning.add_resource_options(parser).add_argument(
         "--time-limit", type=float, metavar="SECONDS", help="then give the best network so far"
     )
-    group = parser.add_argument_group("how sure is it?")
+    group = parser.add_argument_group("confidence")
     group.add_argument(
         "--best", type=at_least(1), metavar="K", help="also list the K best equivalence classes"
     )

@@ -17,7 +17,7 @@ from pyeda.structure.problem import Problem
 from pyeda.structure.scores import LocalScores
 
 # A job that takes longer than this in one piece is done again in shards, each saved as it ends.
-ONE_PIECE_SECONDS = 2.0
+ONE_PIECE_SECONDS = 5.0
 SHARDS = 32
 # A merge holds the parts, their union and the room to sort that.
 MERGE_COPIES = 3

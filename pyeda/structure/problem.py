@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from pyeda._native.control import Control
+from pyeda._native.library import ffi, lib
 from pyeda._native.scoring import MOST_VARIABLES, SCORES, Constraints, ParentSets, Scorer
 from pyeda.data import Table
 from pyeda.data.labels import quoted
 from pyeda.structure.checks import one_of
 from pyeda.structure.constraints import allowed_matrix, required_matrix
 
+LIBRARY_DIGEST: str = ffi.string(lib.SOURCE_DIGEST).decode()
 PENALISED_SCORES = ("bic", "aic", "hqc")
 PRIOR_SCORES = ("bdeu", "bdq", "loo")
 COUNTING_SCORES = ("fnml", "qnml", "loo")
@@ -54,13 +56,16 @@ class Problem(NamedTuple):
         return scorer.parent_sets(self.constraints, Control(threads=1, time_limit=0))
 
     def key(self) -> str:
-        """Equal for problems with the same local scores, whatever the names of their variables."""
+        """Equal for problems with the same local scores, whatever the names of their variables.
+
+        It covers the C library too, as another version may round or cut shards differently.
+        """
         table, constraints = self.table, self.constraints
         ess = self.ess if self.score in PRIOR_SCORES else None
         arrays = (table.weights, constraints.required, constraints.allowed)
         present = [array is not None for array in arrays]
         facts = (self.score, ess, constraints.max_parents, table.rows, table.arities.tolist())
-        digest = hashlib.sha256(repr((facts, present)).encode())
+        digest = hashlib.sha256(repr((LIBRARY_DIGEST, facts, present)).encode())
         for column in table.codes.T:
             digest.update(np.ascontiguousarray(column).data)
         for array in arrays:

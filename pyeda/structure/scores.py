@@ -89,7 +89,7 @@ def merge_scores(shards: Iterable[LocalScores | str | os.PathLike[str]]) -> Loca
         if whole is not None and (part.key is None or _origin(part) != _origin(whole)):
             raise ValueError(
                 f"{name} does not belong with the shards before it: "
-                "the data, the score, the constraints or the number of shards differ"
+                "the data, score, constraints, number of shards or version of pyeda differ"
             )
         if part.shard in seen:
             raise ValueError(f"shard {part.shard + 1} of {part.shards} is given twice")

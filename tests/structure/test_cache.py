@@ -10,7 +10,8 @@ import pytest
 from pyeda import learn_structure
 from pyeda._native.scoring import Scorer
 from pyeda.data import Table
-from pyeda.structure import cache
+from pyeda.structure import cache, local_scores
+from tests.scoring.oracle import entries
 from tests.structure import oracle
 
 TABLE = oracle.make_table(7, 12, 200)
@@ -98,6 +99,15 @@ def test_a_long_job_resumes_after_its_last_shard(tmp_path, scored, sharded, monk
     assert scored == [(shard, cache.SHARDS) for shard in range(5, cache.SHARDS)]
     assert (resumed.arcs, resumed.optimal) == (expected.arcs, True)
     assert len(list(tmp_path.glob("*.scores"))) == 1
+
+
+def test_lists_that_overflow_the_memory_are_scored_in_shards(scored):
+    table = oracle.make_table(1, 14, 200, 2)
+    options = {"score": "bdeu", "ess": 5000, "threads": 1}
+    whole = local_scores(table, **options)
+    spilled = local_scores(table, memory="1M", **options)
+    assert len(scored) == 2 + cache.SHARDS
+    assert entries(spilled.lists) == entries(whole.lists)
 
 
 @pytest.mark.filterwarnings("error")

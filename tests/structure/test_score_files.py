@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pyeda import learn_structure
+from pyeda._native.control import SUPPORTED_KERNELS
 from pyeda.structure import local_scores, merge_scores, read_scores
 from tests.scoring.oracle import entries
 from tests.structure import oracle
@@ -175,6 +176,15 @@ def test_stored_scores_answer_only_what_they_can(options, message):
 def test_merged_shards_are_the_whole(shards, options):
     parts = [local_scores(TABLE, shard=shard, shards=shards, **options) for shard in range(shards)]
     assert entries(merge_scores(parts[::-1]).lists) == entries(local_scores(TABLE, **options).lists)
+
+
+def test_shards_from_different_machines_fit(monkeypatch):
+    table, parts = oracle.make_table(3, 20, 300), []
+    for shard, kernel in enumerate(SUPPORTED_KERNELS * 2):
+        monkeypatch.setenv("PYEDA_KERNEL", kernel)
+        shards = 2 * len(SUPPORTED_KERNELS)
+        parts.append(local_scores(table, shard=shard, shards=shards, threads=1 + shard))
+    assert entries(merge_scores(parts).lists) == entries(local_scores(table).lists)
 
 
 def test_only_a_full_set_of_matching_shards_is_merged_or_used(tmp_path):

@@ -14,18 +14,8 @@ from pyeda.study.structure.results import LEARNER_NAMES, read_runs
 def write(job: Job, settings: dict[str, Any]) -> None:
     runs = read_runs(job.input.runs)
     sampled = runs[runs["kind"] != "table"]
-    claims = [
-        Claim(
-            "score",
-            "Local search ends below the best score.",
-            _against_exact(sampled, "gap", "score below the exact learner's (nats)"),
-        ),
-        Claim(
-            "structure",
-            "The exact learner's network is closer to the true one than local search's.",
-            _against_exact(sampled, "shd", "excess structural Hamming distance"),
-        ),
-    ]
+    rivals = settings["rivals"] if len(sampled) else []
+    claims = [claim for rival in rivals for claim in _claims(sampled, rival)]
     exact = runs[runs["learner"] == "exact"]
     known = exact.dropna(subset="true_score")
     write_chapter(
@@ -41,14 +31,28 @@ def write(job: Job, settings: dict[str, Any]) -> None:
     )
 
 
-def _against_exact(runs: pd.DataFrame, measure: str, effect: str) -> list[Finding]:
+def _claims(runs: pd.DataFrame, rival: str) -> list[Claim]:
+    name = LEARNER_NAMES[rival]
+    return [
+        Claim(
+            f"score-{rival}",
+            f"{name} ends below the exact learner's score.",
+            _against_exact(runs, rival, "gap", "score gap (nats)"),
+        ),
+        Claim(
+            f"structure-{rival}",
+            f"{name} ends further from the true network than the exact learner.",
+            _against_exact(runs, rival, "shd", "excess structural Hamming distance"),
+        ),
+    ]
+
+
+def _against_exact(runs: pd.DataFrame, rival: str, measure: str, effect: str) -> list[Finding]:
     """Tables from one repeat share a network or cases, so each repeat is one observation."""
     findings = []
     for source, own in runs.groupby("source"):
         means = own.pivot_table(measure, index="repeat", columns="learner")
-        for learner in means.columns.drop("exact"):
-            label = f"{LEARNER_NAMES[learner]}, {source} networks"
-            findings.append(mean_of(label, means[learner] - means["exact"], effect=effect, above=0))
+        findings.append(mean_of(str(source), means[rival] - means["exact"], effect=effect, above=0))
     return findings
 
 
@@ -61,7 +65,7 @@ def _overview(runs: pd.DataFrame) -> pd.DataFrame:
             "Mean gap (nats)": own["gap"].mean(),
             "Distance to the best": own["shd_to_best"].mean(),
             "Distance to the truth": own["shd"].mean(),
-            "Median time (ms)": 1000 * own["seconds"].median(),
+            "Median CPU time (ms)": 1000 * own["seconds"].median(),
         }
         for (_, source, learner), own in runs.groupby(["kind", "source", "learner"], sort=False)
     )

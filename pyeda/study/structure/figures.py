@@ -19,7 +19,7 @@ from pyeda.study.structure.results import LEARNER_NAMES, read_runs
 _AXIS_LABELS = {
     "gap": "Score below the best (nats)",
     "shd": "Structural Hamming distance",
-    "seconds": "Time (s)",
+    "seconds": "CPU time (s)",
 }
 
 
@@ -73,6 +73,10 @@ def _draw(path: Path, numbers: pd.DataFrame, measure: str) -> None:
             axes.set(title=title, ylabel=_AXIS_LABELS[measure])
             if measure == "seconds":
                 axes.set_yscale("log")
+            elif measure == "gap":
+                axes.set_yscale("symlog", linthresh=1, linscale=0.5)
+                axes.set_ylim(-0.2, max(2 * panel["mean"].max(), panel["high"].max(), 1.0))
+                axes.yaxis.set_major_formatter("{x:,.0f}")
             else:
                 top = max(axes.get_ylim()[1], 1)
                 axes.set_ylim(-0.03 * top, top)
@@ -87,7 +91,10 @@ def _draw_panel(axes: Axes, panel: pd.DataFrame) -> None:
         if series.empty:
             continue
         if along == "source":
-            style = plots.series_style(index) | {"linestyle": "none", "markersize": 5}
+            style: dict[str, Any] = plots.series_style(index) | {
+                "linestyle": "none",
+                "markersize": 5,
+            }
             axes.plot(
                 np.arange(len(series)) + 0.12 * (index - 1), series["mean"], label=label, **style
             )

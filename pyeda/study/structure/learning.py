@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pyeda._native.library import ffi, lib
+import psutil  # noqa: F401  (loaded here, so that no learner's time includes it)
+
+import pyeda.structure.cache  # noqa: F401  (likewise)
 from pyeda.data import Table, encode
 from pyeda.files import write_text
 from pyeda.network import Network, read_network, structural_hamming_distance
@@ -21,11 +23,11 @@ def score_shard(job: Job, scoring: dict[str, Any], reading: dict[str, Any]) -> N
     table, _ = _read_case(job, reading)
     shard, shards = int(job.wildcards.get("shard", 1)) - 1, int(job.wildcards.get("shards", 1))
     with _resumable(job.output.scores) as cache:
-        resumed, started = cache.exists(), time.perf_counter()
+        resumed, started = cache.exists(), time.process_time()
         scores = local_scores(
             table, shard=shard, shards=shards, cache=cache, **_resources(job), **scoring
         )
-        seconds = None if resumed else time.perf_counter() - started
+        seconds = None if resumed else time.process_time() - started
         scores.write(job.output.scores)
     write_text(job.output.seconds, json.dumps(seconds))
 
@@ -50,14 +52,14 @@ def run_learners(
     results, seconds = {}, {}
     for learner in learners:
         with _resumable(job.output[0]) as cache:
-            resumed, started = cache.exists(), time.perf_counter()
+            resumed, started = cache.exists(), time.process_time()
             if learner == "exact":
                 results[learner] = learn_structure(job.input.scores, cache=cache, **options)
                 before = None if resumed else _total_seconds([job.input.seconds])
             else:
                 results[learner] = learn_structure(table, method=learner, **scoring, **options)
                 before = 0
-            seconds[learner] = None if before is None else before + time.perf_counter() - started
+            seconds[learner] = None if before is None else before + time.process_time() - started
     best = max(results.values(), key=lambda result: (result.optimal, result.score))
     score = {key: scoring[key] for key in ("score", "ess")}
     runs = [
@@ -99,7 +101,7 @@ def _total_seconds(paths: list[str]) -> float | None:
 
 @contextmanager
 def _resumable(output: str) -> Iterator[Path]:
-    """A cache that outlives only a failed job, and serves only the same C library."""
+    """A cache that outlives only a failed job."""
     folder = Path(f"{output}.unfinished")
-    yield folder / ffi.string(lib.SOURCE_DIGEST).decode()[:16]
+    yield folder
     shutil.rmtree(folder, ignore_errors=True)
