@@ -92,7 +92,8 @@ structure:
 # ---- Beyond the EBNA paper ----
 beyond:
   scaling:  # evaluations to the optimum, doubling the population from `start` after each stall
-    runs: 10
+    runs: 20
+    large: {from: 31, runs: 4}  # an exact trial there takes seconds
     start: 16
     max_evaluations: 200000
     problems:

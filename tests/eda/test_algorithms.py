@@ -88,6 +88,14 @@ def test_counting_and_recording():
     assert run("local", pyeda.problem("onemax", 2), 100, 0).generations == 0
 
 
+@pytest.mark.parametrize("name", ["local", "mixing"])
+def test_looking_at_the_network_does_not_change_the_run(name):
+    problem = pyeda.problem("trap", 24)
+    plain, recorded = (run(name, problem, 100, 2, record=record) for record in (False, True))
+    assert plain.trace == recorded.trace
+    assert recorded.records[0].parent_matrix.any()
+
+
 def test_limits():
     problem = pyeda.problem("onemax", 200)
     assert run("random", problem, 10, 0, max_evaluations=99).evaluations == 91

@@ -24,6 +24,9 @@ BENCH_TABLES = {
 include: "bench_online.smk"
 
 
+include: "bench_eda.smk"
+
+
 # Made once and kept: the peers' measurements, and the tables that they read.
 
 

@@ -3,6 +3,11 @@
 from pyeda.study.flow.digests import current_digest
 
 BENCH_EDA = config["beyond"]["bench"]
+BENCH_COMPARISONS.append("results/bench/eda.csv")
+BENCH_TABLES["results/bench/eda_gomea.csv"] = (
+    "The default optimiser beside EBNA and linkage-tree GOMEA, on shuffled problems. All four are "
+    "this package's, and share its restarts and its cache. Each run has its own instance."
+)
 
 
 rule bench_eda:

@@ -18,7 +18,8 @@ rule beyond_scaling:
     params:
         call(
             "pyeda.study.beyond.runs:scaling",
-            **beyond_settings("scaling", "runs", "start", "max_evaluations"),
+            runs=lambda wildcards: beyond_trials(int(wildcards.n)),
+            **beyond_settings("scaling", "start", "max_evaluations"),
         ),
     script:
         JOB

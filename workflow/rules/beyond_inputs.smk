@@ -28,6 +28,11 @@ def beyond_runs_of(part):
     ]
 
 
+def beyond_trials(n):
+    scaling = BEYOND["scaling"]
+    return scaling["large"]["runs"] if n >= scaling["large"]["from"] else scaling["runs"]
+
+
 def beyond_minutes(part, n):
     """An exact run takes some seconds at 40 variables, and twice as long with every five more."""
     return BEYOND[part]["runs"] * 0.2 * 2 ** (min(n, 70) / 5 - 8)

@@ -5,8 +5,13 @@ properties:
   scaling:
     type: object
     additionalProperties: false
-    required: [runs, start, max_evaluations, problems]
+    required: [runs, large, start, max_evaluations, problems]
     properties:
+      large:
+        type: object
+        additionalProperties: false
+        required: [from, runs]
+        properties: {from: {$ref: "#/$defs/several"}, runs: {$ref: "#/$defs/several"}}
       runs: {$ref: "#/$defs/several"}
       start: {$ref: "#/$defs/several"}
       max_evaluations: {$ref: "#/$defs/several"}

@@ -45,18 +45,25 @@ class NetworkMixing(Stepwise):
             learner = BuiltIn(learner, score, max_parents, learning_time, threads)
         self.learner = learner
         self.parent_matrix = np.zeros((self.n, self.n), bool)
+        self._learned = False
 
     @property
     def network(self) -> Network:
-        """The structure that guided the last generation, fitted to the present population."""
-        return Network.fit(Table.from_codes(self.solutions, self.arities), self.parent_matrix)
+        """Its structure guides the next generation, or the one under way."""
+        return Network.fit(Table.from_codes(self.solutions, self.arities), self._structure())
+
+    def _structure(self) -> np.ndarray:
+        if not self._learned and self.generation >= 0:
+            order, previous = self.rng.permutation(self.n), self.parent_matrix
+            self.parent_matrix = learn_in_order(
+                self.learner, self.solutions, self.arities, previous, order
+            )
+            self._learned = True
+        return self.parent_matrix
 
     def steps(self) -> Steps:
         solutions, values, rng = self.solutions, self.values, self.rng
-        self.parent_matrix = learn_in_order(
-            self.learner, solutions, self.arities, self.parent_matrix, rng.permutation(self.n)
-        )
-        neighbours, strengths = ties_of(self.parent_matrix, solutions)
+        neighbours, strengths = ties_of(self._structure(), solutions)
         unsettled = (solutions != solutions[0]).any(axis=0).nonzero()[0]
 
         for variables in unsettled[self.turns(len(unsettled))]:
@@ -70,6 +77,7 @@ class NetworkMixing(Stepwise):
             trial_values = yield trials
             kept = trial_values >= values[rows]
             solutions[rows[kept]], values[rows[kept]] = trials[kept], trial_values[kept]
+        self._learned = False
 
     def _find_donors(self, variables: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The rows that find a solution which differs from them in their variable, and those."""

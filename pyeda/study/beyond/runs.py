@@ -12,6 +12,7 @@ from pyeda.structure import learn_structure, score_structure
 from pyeda.study import experiments
 from pyeda.study.experiments import Limits, Pairing, Row
 from pyeda.study.flow.job import Job, uses
+from pyeda.study.restarts import restarted_run
 from pyeda.study.seeds import seed_for
 
 
@@ -27,26 +28,14 @@ def _write(job: Job, rows: list[Row], **constant: Any) -> None:
     write_text(job.output[0], json.dumps([head | row for row in rows]))
 
 
-def doubling_run(pairing: Pairing, seed: int, start: int, max_evaluations: int) -> Row:
-    """Runs under the stall rule, each with twice the last one's population, until one succeeds."""
-    spent, population = 0, start
-    while spent + population <= max_evaluations:
-        limits = Limits(max_evaluations - spent, stop="stall")
-        run = experiments.one_run(pairing, population, seed_for(seed, population), limits)
-        spent += run["evaluations"]
-        if run["solved"]:
-            return {"solved": True, "evaluations": spent, "population": population}
-        population *= 2
-    return {"solved": False, "evaluations": spent, "population": None}
-
-
 def scaling(
     job: Job, seed: int, case: dict[str, Any], runs: int, start: int, max_evaluations: int
 ) -> None:
     pairing, rows = _pairing(job, case, int(job.wildcards.n)), []
+    limits = Limits(max_evaluations, stop="stall")
     for run in range(runs):
         own_seed = seed_for(seed, "scaling", *pairing[:3], run)
-        row = job.remember(doubling_run, pairing, own_seed, start, max_evaluations)
+        row = job.remember(restarted_run, pairing, start, own_seed, limits, growth=2)
         rows.append({"run": run, **row})
     _write(job, rows, n=pairing.n)
 

@@ -47,7 +47,7 @@ def plot_success(path: PathLike, runs: pd.DataFrame, title: str) -> None:
                 x, rate, low, high = curve.to_numpy().T
                 plots.band(axes, x, rate, low, high, index=index, label=name)
             axes.set_xlabel("Population size")
-        panels[0][0].set_ylabel("Share of runs that find the optimum")
+        panels[0][0].set_ylabel("Success rate")
 
 
 def plot_distributions(path: PathLike, runs: pd.DataFrame, title: str) -> None:
@@ -69,7 +69,7 @@ def plot_running_times(path: PathLike, runs: pd.DataFrame, title: str) -> None:
             plots.band(
                 axes, rows["n"], rows["ert"], rows["low"], rows["high"], index=index, label=name
             )
-        axes.set(title=title, xlabel="Variables", ylabel="Expected evaluations to the optimum")
+        axes.set(title=title, xlabel="Variables", ylabel="Expected evaluations")
         axes.set(
             xticks=numbers["n"].unique(), yscale="log" if numbers["solved"].any() else "linear"
         )

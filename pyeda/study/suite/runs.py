@@ -9,6 +9,7 @@ from pyeda.files import write_text
 from pyeda.study import experiments
 from pyeda.study.experiments import Limits, Pairing, Remember, Row
 from pyeda.study.flow.job import Job, uses
+from pyeda.study.restarts import restarted_run
 from pyeda.study.seeds import seed_for
 
 
@@ -33,7 +34,7 @@ def _has_network(pairing: Pairing, population: int) -> bool:
     algorithm = make_algorithm(pairing.algorithm, problem, population, 0, **options)
     solutions = algorithm.ask()
     algorithm.tell(solutions, problem(solutions))
-    return getattr(algorithm, "network", None) is not None
+    return pairing.algorithm != "umda" and getattr(algorithm, "network", None) is not None
 
 
 def _at_one_size(
@@ -44,12 +45,14 @@ def _at_one_size(
         pairing, design["populations"], runs, seed, limits, remember
     )
     # The runs that chose the population would flatter it, so the comparison makes new ones.
-    population, fresh = best_population(sweep), seed_for(seed, "comparison", pairing.algorithm)
+    population, comparison = best_population(sweep), []
+    for run in range(runs):
+        own_seed = seed_for(seed, "comparison", *pairing[:3], run)
+        trial = remember(restarted_run, pairing, population, own_seed, limits)
+        comparison.append({"population": population, "run": run, **trial})
     rows = {
         "sweep": sweep,
-        "comparison": experiments.generation_runs(
-            pairing, [population], runs, fresh, limits, remember
-        ),
+        "comparison": comparison,
         "critical": experiments.critical_populations(
             pairing, seed=seed, limits=limits, remember=remember, **design["critical"]
         ),
