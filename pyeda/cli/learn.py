@@ -165,18 +165,19 @@ def _write(result: LearnedStructure, path: str) -> None:
 def _confidence(
     arguments: argparse.Namespace, data: Any, options: dict[str, Any], search: dict[str, Any]
 ) -> dict[str, Any]:
+    from pyeda import structure
+
     extras: dict[str, Any] = {}
     with ProgressBar("learning") as bar:
         shared = {"time_limit": arguments.time_limit, "progress": learning.progress_shown_on(bar)}
         if arguments.best:
-            from pyeda.structure.ranking import best_structures
-
-            ranked = best_structures(data, arguments.best, **shared, **options)
+            ranked = structure.best_structures(data, arguments.best, **shared, **options)
             extras["best"] = [learn_output.outline(result) for result in ranked]
+            extras["best_proved"] = ranked.proved
+            if ranked[0].stopped == "interrupt":
+                return extras
         if arguments.bootstrap:
-            from pyeda.structure.bootstrap import arc_confidence
-
-            frame = arc_confidence(
+            frame = structure.arc_confidence(
                 data, arguments.bootstrap, seed=arguments.seed, **shared, **search, **options
             )
             extras["confidence"] = frame.to_dict("records")

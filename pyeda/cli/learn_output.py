@@ -69,7 +69,8 @@ def print_network(report: dict[str, Any]) -> None:
 
 def print_confidence(report: dict[str, Any]) -> None:
     if ranked := report.get("best"):
-        print("\nthe best equivalence classes, and how each differs from the first:")
+        proof = "" if report["best_proved"] else " found (not proved)"
+        print(f"\nthe best equivalence classes{proof}, and how each differs from the first:")
         first = _arc_lines(ranked[0])
         for rank, other in enumerate(ranked, 1):
             own = _arc_lines(other)

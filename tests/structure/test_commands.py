@@ -91,6 +91,14 @@ def test_scores_whole_in_shards_and_converted(pyeda):
     assert "no cases" in pyeda("learn x.jkl -o x.bif", 2)
 
 
+def test_the_best_classes(pyeda):
+    report = pyeda("learn cases.csv --best 3 --json")
+    assert [entry["score"] == report["score"] for entry in report["best"]] == [True, False, False]
+    assert report["best_proved"]
+    assert "  with " in pyeda("learn cases.csv --best 3")
+    assert "classes found (not proved)" in pyeda("learn cases.csv --best 3 --time-limit 0")
+
+
 def test_the_bootstrap(pyeda):
     assert pyeda("learn cases.csv --bootstrap 5 --json")["confidence"][0]["strength"] == 1
     assert "1.00      1.00      0.00      0.00  A -> C" in pyeda("learn cases.csv --bootstrap 5")
