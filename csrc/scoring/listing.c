@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* In processor cycles, roughly, and as if nothing were pruned. */
-static const double FIRST_ROUND_EFFORT = 1e6, ONE_ROUND_EFFORT = 2e8, THREADS_EFFORT = 1e7;
+static const double SMALL_EFFORT = 1e6, ONE_ROUND_EFFORT = 2e8, THREADS_EFFORT = 1e7;
 
 static const double CYCLES_PER_SECOND = 1e9;
 
@@ -155,23 +155,33 @@ static int64_t walk_round(listing_job *job, int depth) {
     return examined;
 }
 
-static void walk_in_rounds(listing_job *job) {
-    pyeda_scorer *scorer = job->scorer;
-    int full = 0, depth = 1;
-    for (int leader = 0; leader < scorer->variables; leader++)
-        full = job->groups[leader].most_depth > full ? job->groups[leader].most_depth : full;
-    double effort = effort_to(scorer, full);
-    if (effort > 2000.0 * (double)scorer->rows.count * scorer->variables)
-        rows_least_entropies(&scorer->rows, shelf_curve(&scorer->bench.shelf, CURVE_N_LOG_N, 0),
-                             &job->run, job->least_entropies);
-    /* Each round repeats the one before. Without a time limit, one small round is enough for an
-     * interrupt to find; with one, they go on while they grow fast. */
+/* With more cells than this, a family's penalty alone loses to the required parents. The walk,
+ * which rounds against itself, may go a little further. */
+static double most_family_cells(const listing_job *job) {
+    const pyeda_scorer *scorer = job->scorer;
+    double most = 1;
+    for (int child = 0; child < scorer->variables; child++) {
+        double arity = scorer->arity[scorer->lane_of[child]];
+        double cost =
+            (double)(job->options->margin - job->root_scores[child] + 4 * scorer->rounding);
+        double room = (1.001 * cost - (double)job->least_entropies[child]) / scorer->scale.one;
+        if (arity > 1)
+            most = fmax(most,
+                        scorer->penalty ? room / scorer->penalty * arity / (arity - 1) : INFINITY);
+    }
+    return most;
+}
+
+/* Each round repeats the one before. With time enough for `effort`, one small round gives an
+ * interrupt something to find; otherwise they go on while they grow fast. */
+static void walk_early_rounds(listing_job *job, int full, double effort) {
     double affordable = fmax(run_seconds_left(&job->run) * CYCLES_PER_SECOND, 0);
     bool pressed = effort > affordable;
-    double first = effort < ONE_ROUND_EFFORT && !pressed ? effort
-                   : pressed                             ? affordable / 4
-                                                         : FIRST_ROUND_EFFORT;
-    while (depth < full && effort_to(scorer, depth + 1) <= first)
+    if (!pressed && effort < ONE_ROUND_EFFORT)
+        return;
+    int depth = 1;
+    while (depth < full &&
+           effort_to(job->scorer, depth + 1) <= (pressed ? affordable / 4 : SMALL_EFFORT))
         depth++;
     for (int64_t before = 0; depth < full && !job->run.stopped; depth++) {
         int64_t examined = walk_round(job, depth);
@@ -179,9 +189,23 @@ static void walk_in_rounds(listing_job *job) {
             break;
         before = examined;
     }
-    /* Pruning saves the walk much of its effort, and the marginals none. */
-    if (marginals_effort(scorer) < effort / (2 * job->options->shards))
-        job->marginals = marginals_of(scorer, &job->run, full + 1 + job->most_required);
+}
+
+static void walk_in_rounds(listing_job *job) {
+    pyeda_scorer *scorer = job->scorer;
+    int full = 0;
+    for (int leader = 0; leader < scorer->variables; leader++)
+        full = job->groups[leader].most_depth > full ? job->groups[leader].most_depth : full;
+    double effort = effort_to(scorer, full);
+    if (effort > 2000.0 * (double)scorer->rows.count * scorer->variables)
+        rows_least_entropies(&scorer->rows, shelf_curve(&scorer->bench.shelf, CURVE_N_LOG_N, 0),
+                             &job->run, job->least_entropies);
+    family_limits limits = {full + 1 + job->most_required, most_family_cells(job)};
+    double summing =
+        effort > SMALL_EFFORT ? marginals_effort(scorer, limits, job->options->shards) : INFINITY;
+    walk_early_rounds(job, full, fmin(effort, 4 * summing));
+    if (!isinf(summing) && !run_should_stop(&job->run))
+        job->marginals = marginals_of(scorer, &job->run, limits);
     walk_round(job, full);
     run_free(&job->run, job->marginals);
 }

@@ -1,72 +1,90 @@
+/* Each lane in turn is summed out or kept. The table starts as a list of its occupied cells, in an
+ * order that makes either choice one linear pass, and is stored whole once that is cheaper. */
 #include "scoring/marginals.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { MOST_LANES = 26, SHARED_LANES = 8, TABULATED = 1 << 14 };
-static const double MOST_CELLS = 0x1p29, THREADS_EFFORT = 3e6;
+enum {
+    MOST_LANES = 26,
+    SHARED_LANES = 7,
+    DENSE_SIZE = 1 << 13,
+    LEAST_DENSITY = 6,
+    LEAST_STRIDE = 8
+};
 
-static double table_cells(const pyeda_scorer *scorer, int extra_states) {
-    double cells = 1;
-    for (int lane = 0; lane < scorer->variables; lane++)
-        cells *= scorer->arity[lane] + extra_states;
-    return cells;
+/* Cells are grouped by the kept lanes, and within that the next lane varies fastest. */
+typedef struct {
+    uint32_t kept; /* numbers the cell of the kept lanes; rises along the list */
+    uint32_t count;
+    uint64_t undecided; /* the other lanes' states as bit fields, the next lane's lowest */
+} occupied_cell;
+
+typedef struct {
+    occupied_cell *cells;
+    size_t size;
+} cell_list;
+
+static int bits_of(int arity) {
+    return arity > 1 ? 32 - __builtin_clz((unsigned)arity - 1) : 0;
 }
 
-double marginals_effort(const pyeda_scorer *scorer) {
-    if (!scorer->penalised || scorer->variables > MOST_LANES || scorer->rows.total > INT32_MAX ||
-        table_cells(scorer, 0) > MOST_CELLS)
-        return INFINITY;
-    return table_cells(scorer, 1) + ldexp(100, scorer->variables) + 1e5;
+/* Neighbours that differ only in the next lane become one. */
+static size_t sum_out(cell_list from, int bits, occupied_cell *restrict to) {
+    occupied_cell last = {from.cells->kept, 0, from.cells->undecided >> bits};
+    size_t size = 0;
+    for (const occupied_cell *next = from.cells; next < from.cells + from.size; next++) {
+        uint64_t undecided = next->undecided >> bits;
+        uint32_t same = (next->kept == last.kept) & (undecided == last.undecided);
+        size += 1 - same;
+        to[size] = last =
+            (occupied_cell){next->kept, (last.count & -same) + next->count, undecided};
+    }
+    return size + 1;
+}
+
+/* A stable counting sort by one bit field. */
+static void sort_by(cell_list from, int shift, int bits, occupied_cell *restrict to) {
+    uint32_t next[257], mask = (UINT32_C(1) << bits) - 1;
+    memset(next, 0, (mask + 2) * sizeof *next);
+    for (size_t at = 0; at < from.size; at++)
+        next[(from.cells[at].undecided >> shift & mask) + 1]++;
+    for (uint32_t state = 0; state < mask; state++)
+        next[state + 1] += next[state];
+    for (size_t at = 0; at < from.size; at++)
+        to[next[from.cells[at].undecided >> shift & mask]++] = from.cells[at];
+}
+
+static void keep_next(cell_list list, int bits, occupied_cell *restrict spare) {
+    sort_by(list, 0, bits, spare);
+    uint64_t mask = (UINT64_C(1) << bits) - 1;
+    uint32_t kept = 0;
+    occupied_cell last = *spare;
+    for (size_t at = 0; at < list.size; last = spare[at++]) {
+        kept += (spare[at].kept != last.kept) | !!((spare[at].undecided ^ last.undecided) & mask);
+        list.cells[at] = (occupied_cell){kept, spare[at].count, spare[at].undecided >> bits};
+    }
 }
 
 typedef struct {
     const pyeda_scorer *scorer;
     run_state *run;
-    int largest;
-    const uint32_t *full; /* lane 0 varies fastest */
-    size_t cells;
+    family_limits limits;
+    cell_list whole;
     int64_t *sums;
+    double undecided_cells[MOST_LANES + 1]; /* by the first undecided lane */
     atomic_llong next_task;
     atomic_bool abandoned;
 } summation;
 
 typedef struct {
     summation *job;
-    curve *n_log_n;
-    int64_t tabulated[TABULATED];
     int64_t task, claimed;
     size_t effort;
+    buffer lists[MOST_LANES + 2]; /* by the number of lanes summed out */
+    uint32_t table[2 * DENSE_SIZE];
+    dense_summer dense;
 } summer;
-
-static int64_t sum_n_log_n(summer *self, const uint32_t *counts, size_t cells) {
-    uint32_t any = 0;
-    for (size_t at = 0; at < cells; at++)
-        any |= counts[at];
-    int64_t sum = 0;
-    if (any < TABULATED) {
-#pragma GCC unroll 8
-        for (size_t at = 0; at < cells; at++)
-            sum += self->tabulated[counts[at]];
-        return sum;
-    }
-    for (size_t at = 0; at < cells; at++)
-        sum += counts[at] < TABULATED ? self->tabulated[counts[at]]
-                                      : curve_at(self->n_log_n, counts[at]);
-    return sum;
-}
-
-/* `stride` is the number of cells in which the variable does not change. */
-static void sum_out(const uint32_t *restrict counts, size_t cells, size_t stride, size_t arity,
-                    uint32_t *restrict summed) {
-    for (const uint32_t *end = counts + cells; counts < end; counts += stride * arity) {
-        for (size_t at = 0; at < stride; at++)
-            summed[at] = counts[at] + counts[stride + at];
-        for (size_t state = 2; state < arity; state++)
-            for (size_t at = 0; at < stride; at++)
-                summed[at] += counts[state * stride + at];
-        summed += stride;
-    }
-}
 
 /* All threads go through the choices for the first lanes, and share out what follows from each. */
 static bool claim(summer *self) {
@@ -78,83 +96,175 @@ static bool claim(summer *self) {
     return true;
 }
 
-/* Visits the set, and its subsets that differ from it only from `lane` on. Lanes leave in rising
- * order, so most of the work has long strides. */
-static void visit(summer *self, const uint32_t *counts, size_t cells, uint32_t set, int lane,
-                  size_t stride, uint32_t *spare) {
-    summation *job = self->job;
-    const pyeda_scorer *scorer = job->scorer;
-    int shared = scorer->variables < SHARED_LANES ? scorer->variables : SHARED_LANES;
-    if ((self->effort += cells + 64) > 1 << 22) {
+static size_t place_of(const pyeda_scorer *scorer, int lane, uint64_t undecided) {
+    size_t place = 0, stride = 1;
+    /* Fields of two states or one are laid out as the table is. */
+    for (; lane < scorer->variables && scorer->arity[lane] > 2; lane++) {
+        int bits = bits_of(scorer->arity[lane]);
+        place += stride * (undecided & ((UINT64_C(1) << bits) - 1));
+        stride *= (size_t)scorer->arity[lane];
+        undecided >>= bits;
+    }
+    return place + stride * undecided;
+}
+
+/* Takes as many cells of the kept lanes at a time as fit the fastest cache. */
+static void finish_densely(summer *self, marginal_choice choice, cell_list list) {
+    size_t states = (size_t)self->job->undecided_cells[choice.lane];
+    const occupied_cell *next = list.cells, *end = next + list.size;
+    while (next < end) {
+        size_t first = next->kept, stride = end[-1].kept + 1 - first;
+        stride = stride < DENSE_SIZE / states ? stride : DENSE_SIZE / states / 4 * 4;
+        memset(self->table, 0, states * stride * sizeof *self->table);
+        for (; next < end && next->kept < first + stride; next++)
+            self->table[place_of(self->job->scorer, choice.lane, next->undecided) * stride +
+                        next->kept - first] = next->count;
+        marginals_add_dense(&self->dense, choice, self->table, states * stride, stride,
+                            self->table + DENSE_SIZE);
+    }
+}
+
+static bool should_stop(summer *self, size_t effort) {
+    if ((self->effort += effort) > 1 << 16) {
         self->effort = 0;
-        run_should_stop(job->run);
+        run_should_stop(self->job->run);
     }
-    if (atomic_load_explicit(&job->run->stopped, memory_order_relaxed))
-        return;
-    for (;; lane++) {
-        if (lane == shared && !claim(self))
+    return self->job->run->stopped || self->job->abandoned;
+}
+
+static void visit(summer *self, marginal_choice choice, cell_list list, int depth) {
+    summation *job = self->job;
+    size_t bytes = list.size * sizeof *list.cells;
+    occupied_cell *spare = buffer_reserve(&self->lists[depth + 1], job->run, bytes);
+    if (!spare)
+        job->abandoned = true;
+    while (!should_stop(self, list.size)) {
+        double states = job->undecided_cells[choice.lane];
+        bool dense =
+            states * LEAST_STRIDE <= DENSE_SIZE &&
+            states * (list.cells[list.size - 1].kept + 1) <= (double)(LEAST_DENSITY * list.size);
+        if ((choice.lane == SHARED_LANES || (dense && choice.lane < SHARED_LANES)) && !claim(self))
             return;
-        if (lane == scorer->variables)
-            break;
-        size_t arity = (size_t)scorer->arity[lane];
-        uint32_t rest = set & ~(UINT32_C(1) << lane);
-        if (arity == 1) {
-            visit(self, counts, cells, rest, lane + 1, stride, spare);
-        } else if (__builtin_popcount(set & ((UINT32_C(1) << lane) - 1)) <= job->largest) {
-            sum_out(counts, cells, stride, arity, spare);
-            visit(self, spare, cells / arity, rest, lane + 1, stride, spare + cells / arity);
+        if (dense) {
+            finish_densely(self, choice, list);
+            return;
         }
-        stride *= arity;
+        int arity = job->scorer->arity[choice.lane];
+        cell_list summed = {spare, sum_out(list, bits_of(arity), spare)};
+        visit(self, (marginal_choice){choice.lane + 1, choice.lanes, choice.cells}, summed,
+              depth + 1);
+        if (!choice_keep(&choice, arity, job->limits))
+            return;
+        keep_next(list, bits_of(arity), spare);
     }
-    if (__builtin_popcount(set) <= job->largest)
-        job->sums[set] = sum_n_log_n(self, counts, cells);
 }
 
 static void work(void *context, int thread) {
+    (void)thread;
     summation *job = context;
     const pyeda_scorer *scorer = job->scorer;
     curve_shelf shelf;
     bool opened = shelf_open(&shelf, job->run, &scorer->scale, 0);
-    summer *self = run_alloc(job->run, 1, sizeof *self);
-    uint32_t *spare = run_alloc(job->run, job->cells, sizeof *spare);
-    if (opened && self && spare) {
+    summer *self = run_zeroed(job->run, 1, sizeof *self);
+    size_t bytes = job->whole.size * sizeof(occupied_cell);
+    if (opened && self && buffer_reserve(self->lists, job->run, bytes)) {
         self->job = job;
-        self->n_log_n = shelf_curve(&shelf, CURVE_N_LOG_N, 0);
-        self->task = 0;
-        self->effort = 0;
         self->claimed = -1;
-        for (int64_t count = 0; count < TABULATED && count <= scorer->rows.total; count++)
-            self->tabulated[count] = curve_at(self->n_log_n, count);
-        visit(self, job->full, job->cells, (UINT32_C(1) << scorer->variables) - 1, 0, 1, spare);
-    } else if (!thread) {
-        atomic_store(&job->abandoned, true);
+        self->dense.scorer = scorer;
+        self->dense.limits = job->limits;
+        self->dense.sums = job->sums;
+        self->dense.n_log_n = shelf_curve(&shelf, CURVE_N_LOG_N, 0);
+        for (int64_t count = 0; count < TABULATED_COUNTS && count <= scorer->rows.total; count++)
+            self->dense.tabulated[count] = curve_at(self->dense.n_log_n, count);
+        cell_list own = {memcpy(self->lists->start, job->whole.cells, bytes), job->whole.size};
+        visit(self, (marginal_choice){.cells = 1}, own, 0);
+    } else {
+        job->abandoned = true;
     }
-    run_free(job->run, spare);
+    for (int depth = 0; self && depth < MOST_LANES + 2; depth++)
+        run_free(job->run, self->lists[depth].start);
     run_free(job->run, self);
     shelf_close(&shelf);
 }
 
-int64_t *marginals_of(const pyeda_scorer *scorer, run_state *run, int largest) {
-    summation job = {.scorer = scorer, .run = run, .largest = largest};
-    job.cells = (size_t)table_cells(scorer, 0);
-    uint32_t *full = run_zeroed(run, job.cells, sizeof *full);
-    job.full = full;
-    job.sums = run_zeroed(run, (size_t)1 << scorer->variables, sizeof *job.sums);
-    if (full && job.sums) {
-        const distinct_rows *rows = &scorer->rows;
-        for (int64_t row = 0; row < rows->count; row++) {
-            size_t at = 0;
-            for (int lane = scorer->variables - 1; lane >= 0; lane--)
-                at = at * (size_t)scorer->arity[lane] +
-                     rows->codes[row * rows->stride + scorer->variable_at[lane]];
-            full[at] = (uint32_t)rows->weights[row];
-        }
-        run_parallel(run, marginals_effort(scorer) > THREADS_EFFORT ? run->control.threads : 1,
-                     work, &job);
+/* `cells` has room for the distinct rows twice. */
+static cell_list list_rows(const pyeda_scorer *scorer, occupied_cell *cells) {
+    const distinct_rows *rows = &scorer->rows;
+    cell_list list = {cells, (size_t)rows->count};
+    occupied_cell *spare = cells + list.size;
+    int all_bits = 0;
+    for (size_t row = 0; row < list.size; row++) {
+        const uint8_t *codes = rows->codes + row * (size_t)rows->stride;
+        cells[row] = (occupied_cell){.count = (uint32_t)rows->weights[row]};
+        all_bits = 0;
+        for (int lane = 0; lane < scorer->variables; all_bits += bits_of(scorer->arity[lane++]))
+            cells[row].undecided |= (uint64_t)codes[scorer->variable_at[lane]] << all_bits;
     }
-    run_free(run, full);
-    if (full && !job.abandoned && !run->stopped)
+    for (int shift = 0; shift < all_bits; shift += 8) {
+        sort_by(list, shift, 8, spare);
+        occupied_cell *sorted = spare;
+        spare = list.cells;
+        list.cells = sorted;
+    }
+    return list;
+}
+
+int64_t *marginals_of(const pyeda_scorer *scorer, run_state *run, family_limits limits) {
+    summation job = {.scorer = scorer, .run = run, .limits = limits};
+    job.undecided_cells[scorer->variables] = 1;
+    for (int lane = scorer->variables - 1; lane >= 0; lane--)
+        job.undecided_cells[lane] = job.undecided_cells[lane + 1] * scorer->arity[lane];
+    occupied_cell *cells = run_alloc(run, 2 * (size_t)scorer->rows.count, sizeof *cells);
+    job.sums = run_zeroed(run, (size_t)1 << scorer->variables, sizeof *job.sums);
+    if (cells && job.sums) {
+        job.whole = list_rows(scorer, cells);
+        bool large = ldexp((double)job.whole.size, scorer->variables) > 1e8;
+        run_parallel(run, large ? run->control.threads : 1, work, &job);
+    }
+    run_free(run, cells);
+    if (cells && !job.abandoned && !run->stopped)
         return job.sums;
     run_free(run, job.sums);
     return NULL;
+}
+
+static bool applies(const pyeda_scorer *scorer) {
+    int all_bits = 0;
+    for (int lane = 0; lane < scorer->variables; lane++)
+        all_bits += bits_of(scorer->arity[lane]);
+    return scorer->penalised && scorer->variables <= MOST_LANES && all_bits < 64 &&
+           scorer->rows.unit == 1 && scorer->rows.total <= INT32_MAX;
+}
+
+static double counting_effort(const pyeda_scorer *scorer, double cells) {
+    double rows = (double)scorer->rows.count;
+    return scorer->layout.in_use
+               ? 2.2 * (scorer->whole.members + fmin(cells, rows)) * scorer->layout.planes
+               : rows * scorer->variables;
+}
+
+/* The sets are tallied by the logarithm of their cells. The constants are fitted to timings. */
+double marginals_effort(const pyeda_scorer *scorer, family_limits limits, int shards) {
+    enum { STEPS = 4, BUCKETS = 40 * STEPS };
+    if (!applies(scorer))
+        return INFINITY;
+    double undecided = 1, rows = (double)scorer->rows.count;
+    for (int lane = 0; lane < scorer->variables; lane++)
+        undecided *= scorer->arity[lane];
+    double typical_cells = pow(undecided, (double)limits.most_lanes / scorer->variables);
+    int top = (int)fmin(STEPS * log2(fmin(limits.most_cells, typical_cells)), BUCKETS - 1);
+    double sets[BUCKETS] = {1}, cells[BUCKETS];
+    for (int bucket = 0; bucket <= top; bucket++)
+        cells[bucket] = exp2((double)bucket / STEPS);
+    double summing = 3e5 + ldexp(4, scorer->variables), counting = 0;
+    for (int lane = 0; lane < scorer->variables; undecided /= scorer->arity[lane++]) {
+        int step = (int)lround(STEPS * log2(scorer->arity[lane]));
+        for (int bucket = top; bucket >= 0; bucket--) {
+            summing += sets[bucket] * (fmin(6 * rows, 0.3 * cells[bucket] * undecided) + 50);
+            sets[bucket] += bucket >= step ? sets[bucket - step] : 0;
+        }
+    }
+    for (int bucket = 0; bucket + STEPS <= top; bucket++)
+        counting += sets[bucket] * counting_effort(scorer, cells[bucket]);
+    return summing < counting / shards ? summing : INFINITY;
 }
