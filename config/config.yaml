@@ -187,6 +187,7 @@ bench:
     series:  # of 20 variables each
       - {network: random}
       - {network: random, max_parents: 3}
+      - {network: child}
       - {network: child, max_parents: 3}
     rows: [10000, 100000, 1000000]
   hard:
