@@ -8,7 +8,14 @@ from pyeda.lazy import lazy_names
 _NAMES = {
     "data": ["read_data", "write_data"],
     "network": ["Network", "random_network", "read_network", "structural_hamming_distance"],
-    "structure": ["learn_structure", "score_structure"],
+    "structure": [
+        "arc_confidence",
+        "best_structures",
+        "learn_structure",
+        "local_scores",
+        "read_scores",
+        "score_structure",
+    ],
     "eda": ["EBNA", "Problem", "optimize", "problem"],
     "online": ["Learner", "NaiveBayes", "VotingEM", "converge", "kl_divergence", "load_learner"],
 }

@@ -74,6 +74,11 @@ pyeda_status pyeda_list_parent_sets(pyeda_scorer *scorer, const pyeda_constraint
                                     const pyeda_listing *listing, const pyeda_control *control,
                                     pyeda_lists *lists);
 
+/* False for many rows of few variables, where the whole is listed in a way that shards cannot
+ * share. */
+bool pyeda_shards_pay(pyeda_scorer *scorer, const pyeda_constraints *constraints,
+                      const pyeda_control *control);
+
 /* Sorts entries given in any order, and drops repeats and those that a subset beats by `margin`
  * or more (or equals, with 0). Works in place and updates `first`. */
 pyeda_status pyeda_tidy_lists(pyeda_lists *lists, int64_t margin, const pyeda_control *control);

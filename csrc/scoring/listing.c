@@ -35,7 +35,7 @@ typedef struct {
     int64_t *marginals;
     double *root_configurations;
     found_sets *found;
-    int most_required;
+    int most_depth, most_required;
     bool out_of_memory;
 } listing_job;
 
@@ -80,6 +80,7 @@ static void join_group(listing_job *job, int child) {
     job->groups[child].complete = true;
     child_group *group = &job->groups[leader];
     int depth = useful_depth(job, child);
+    job->most_depth = depth > job->most_depth ? depth : job->most_depth;
     group->leader = leader;
     group->most_depth = depth > group->most_depth ? depth : group->most_depth;
     group->complete = !group->most_depth;
@@ -157,7 +158,7 @@ static int64_t walk_round(listing_job *job, int depth) {
 
 /* With more cells than this, a family's penalty alone loses to the required parents. The walk,
  * which rounds against itself, may go a little further. */
-static double most_family_cells(const listing_job *job) {
+static family_limits limits_of(const listing_job *job) {
     const pyeda_scorer *scorer = job->scorer;
     double most = 1;
     for (int child = 0; child < scorer->variables; child++) {
@@ -169,7 +170,7 @@ static double most_family_cells(const listing_job *job) {
             most = fmax(most,
                         scorer->penalty ? room / scorer->penalty * arity / (arity - 1) : INFINITY);
     }
-    return most;
+    return (family_limits){job->most_depth + job->most_required + 1, most};
 }
 
 /* Each round repeats the one before. With time enough for `effort`, one small round gives an
@@ -193,14 +194,12 @@ static void walk_early_rounds(listing_job *job, int full, double effort) {
 
 static void walk_in_rounds(listing_job *job) {
     pyeda_scorer *scorer = job->scorer;
-    int full = 0;
-    for (int leader = 0; leader < scorer->variables; leader++)
-        full = job->groups[leader].most_depth > full ? job->groups[leader].most_depth : full;
+    int full = job->most_depth;
     double effort = effort_to(scorer, full);
     if (effort > 2000.0 * (double)scorer->rows.count * scorer->variables)
         rows_least_entropies(&scorer->rows, shelf_curve(&scorer->bench.shelf, CURVE_N_LOG_N, 0),
                              &job->run, job->least_entropies);
-    family_limits limits = {full + 1 + job->most_required, most_family_cells(job)};
+    family_limits limits = limits_of(job);
     double summing =
         effort > SMALL_EFFORT ? marginals_effort(scorer, limits, job->options->shards) : INFINITY;
     walk_early_rounds(job, full, fmin(effort, 4 * summing));
@@ -291,4 +290,15 @@ pyeda_status pyeda_list_parent_sets(pyeda_scorer *scorer, const pyeda_constraint
     else if (lists->unscored)
         status = job.out_of_memory ? PYEDA_OVER_MEMORY : PYEDA_STOPPED;
     return status;
+}
+
+bool pyeda_shards_pay(pyeda_scorer *scorer, const pyeda_constraints *constraints,
+                      const pyeda_control *control) {
+    listing_job job = {
+        .scorer = scorer, .constraints = constraints, .options = &(pyeda_listing){0}};
+    run_start(&job.run, control);
+    bool pay = !job_allocate(&job) || score_roots(&job) ||
+               isinf(marginals_effort(scorer, limits_of(&job), 1));
+    job_free(&job);
+    return pay;
 }

@@ -108,6 +108,9 @@ class Scorer:
         check(lib.pyeda_score_additions(self.handle, child, pointer(parents), pointer(scores)))
         return scores
 
+    def shards_pay(self, constraints: Constraints, control: Control) -> bool:
+        return bool(lib.pyeda_shards_pay(self.handle, constraints.struct(), control.struct()))
+
     def parent_sets(
         self,
         constraints: Constraints,

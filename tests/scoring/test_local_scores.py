@@ -65,7 +65,7 @@ def test_fractional_and_huge_weights(score, scale):
     assert found == pytest.approx(expected, rel=1e-9, abs=1e-7)
 
 
-@pytest.mark.parametrize("score", ["bic", "aic", "hqc", "bdeu", "bdq", "qnml"])
+@pytest.mark.parametrize("score", ["bic", "aic", "hqc", "bdeu", "bdq", "qnml", "loo"])
 def test_reversing_a_covered_arc_ties_exactly(score):
     rng = np.random.default_rng(4)
     codes, arities = random_table(rng, 8, 500, 6)

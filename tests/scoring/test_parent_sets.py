@@ -154,3 +154,10 @@ def test_many_rows_of_few_variables(score, threads, variables, most_states):
             scorer, arities, child, np.flatnonzero(required[child]).tolist(), (), 6
         )
         assert found[child] == undominated(expected)
+
+
+@pytest.mark.parametrize(("variables", "rows", "pay"), [(14, 50_000, False), (40, 300, True)])
+def test_shards_pay_only_where_sets_are_counted_one_by_one(variables, rows, pay):
+    codes = np.random.default_rng(9).integers(2, size=(rows, variables), dtype=np.uint8)
+    scorer = scorer_for(codes, np.full(variables, 2), "bic")
+    assert scorer.shards_pay(Constraints(), Control()) == pay
