@@ -30,7 +30,8 @@ def single_case(data: Any) -> tuple[tuple[Label, ...], Sequence[Any]] | None:
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(data, pandas.DataFrame) and len(data.index) == 1:
         # pandas's public ways to a row first seek a type for all columns, at ten times this cost.
-        return tuple(data.columns.tolist()), [column[0] for column in data._iter_column_arrays()]
+        columns = getattr(data, "_iter_column_arrays", None)
+        return columns and (tuple(data.columns.tolist()), [column[0] for column in columns()])
     if isinstance(data, Mapping):
         return tuple(data), list(data.values())
     if pandas and isinstance(data, pandas.Series):

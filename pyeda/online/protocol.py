@@ -50,7 +50,7 @@ def converge(
     repeats: int | None = None,
     start: str | Network = "uniform",
     missing: float = 0.0,
-    seed: int = 0,
+    seed: int | None = 0,
     unit: str = "nats",
     on_progress: Callable[[float], None] | None = None,
 ) -> Convergence:
@@ -74,7 +74,8 @@ def converge(
     truth = TrueDistribution(network, given.layout) if table is None else None
     results = []
     for repeat in range(int(checked("repeats", repeats, 1))):
-        cases_rng, start_rng = np.random.default_rng([seed, repeat]).spawn(2)
+        own_seed = np.random.SeedSequence(seed, spawn_key=[repeat])
+        cases_rng, start_rng = np.random.default_rng(own_seed).spawn(2)
         if table is None:
             base = given.encode(network.sample_table(sizes[-1], cases_rng))
         else:
