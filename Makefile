@@ -4,7 +4,7 @@ UV := $(or $(shell command -v uv),.uv/bin/uv)
 export PATH := $(PATH):$(CURDIR)/.uv/bin
 INSTALL = $(UV) pip install --quiet --compile-bytecode --python .venv/bin/python --constraint pins.txt
 
-.PHONY: all setup test lint pins publish
+.PHONY: all setup test test-cluster lint pins publish
 
 all: setup
 	.venv/bin/snakemake $(ARGS)
@@ -13,6 +13,11 @@ setup: .venv/.built
 
 test: .venv/.built .venv/.group-test
 	.venv/bin/pytest --numprocesses auto --dist loadfile $(ARGS)
+
+# The workflow through a real one-node Slurm; see docs/clusters.md.
+test-cluster: .venv/.built .venv/.group-test
+	$(INSTALL) --requirements pyproject.toml --extra cluster
+	tests/cluster/with-slurm .venv/bin/pytest tests/cluster $(ARGS)
 
 lint: .venv/.built .venv/.group-lint
 	.venv/bin/ruff check .

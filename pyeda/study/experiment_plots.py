@@ -72,7 +72,8 @@ def _draw_ring(axes: Axes, n: int, arcs: Sequence[Sequence[int]]) -> None:
     angles = 2 * np.pi * (np.arange(n) + 1) / (n + 1)
     places = np.column_stack([np.sin(angles), np.cos(angles)])
     diameter = min(11, 150 / n)  # points
-    ends = {"shrinkA": diameter / 2, "shrinkB": diameter / 2, "mutation_scale": min(6, diameter)}
+    ends: dict[str, Any] = {"shrinkA": diameter / 2, "shrinkB": diameter / 2}
+    ends |= {"arrowstyle": "-|>", "mutation_scale": min(6, diameter)}
     for parent, child in arcs:
         style: dict[str, Any] = {"color": plots.COLOURS[0], "linewidth": 1.4, "zorder": 2}
         if abs(parent - child) > 1:  # bent towards the centre, clear of the variables between
@@ -80,8 +81,9 @@ def _draw_ring(axes: Axes, n: int, arcs: Sequence[Sequence[int]]) -> None:
             curve = f"arc3,rad={np.clip(bend, -0.6, 0.6)}"
             style = {"color": "#888888", "linewidth": 0.6, "connectionstyle": curve}
         start, end = tuple(places[parent]), tuple(places[child])
-        axes.add_artist(FancyArrowPatch(start, end, arrowstyle="-|>", **ends, **style))
-    axes.scatter(*places.T, s=diameter**2, color="white", edgecolor="#333333", lw=0.6, zorder=3)
+        axes.add_artist(FancyArrowPatch(start, end, **ends, **style))
+    across, up = places.T
+    axes.scatter(across, up, s=diameter**2, color="white", edgecolor="#333333", lw=0.6, zorder=3)
     for number, (x, y) in enumerate(places, 1):
         axes.text(x, y, str(number), size=0.55 * diameter, ha="center", va="center_baseline")
     axes.set(xlim=(-1.15, 1.15), ylim=(-1.15, 1.15), aspect="equal")

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -182,7 +182,7 @@ def superiority(
     found = from_estimate(
         label, means[0], error, freedom, effect=effect, test=test, above=above, below=below
     )
-    return Finding(**vars(found) | {"low": max(found.low, 0.0), "high": min(found.high, 1.0)})
+    return replace(found, low=max(found.low, 0.0), high=min(found.high, 1.0))
 
 
 def fact(

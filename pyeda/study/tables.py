@@ -66,7 +66,7 @@ def _as_it_was(cell: object) -> object:
 
 
 def cell_text(cell: object) -> str:
-    if pd.isna(cell):  # type: ignore[call-overload]
+    if pd.isna(cell):
         return "–"
     if isinstance(cell, float):
         return f"{cell:.0f}" if 1000 <= abs(cell) < 1e9 else f"{cell:.4g}"

@@ -171,7 +171,7 @@ def network_claims(shares: dict[tuple[str, str, str], Shares]) -> list[Claim]:
                 f"{FUNCTIONS[function]}, {when} population",
                 *(shares[function, learner, when].related for learner in LEARNERS),
                 effect="share of related pairs joined, Exact − Local",
-                **claimed,  # type: ignore[arg-type]
+                **claimed,
             )
             for when in ("first", "last")
         ]
