@@ -13,7 +13,7 @@ configfile: str(HOME / "config" / "config.yaml")
 
 
 # A folder made by `pyeda init` has its own, which overrides the package's key by key.
-if Path("config/config.yaml").exists():
+if Path("config/config.yaml").exists() and not HOME.samefile("."):
 
     configfile: "config/config.yaml"
 

@@ -33,6 +33,12 @@ def _label(learner: object, labels: Labels) -> str:
     return (labels or {}).get(str(learner), str(learner))
 
 
+def _legend_rows(summary: pd.DataFrame) -> int:
+    """A legend of more than three would cover the curves, and goes below them."""
+    learners = summary["learner"].nunique()
+    return math.ceil(learners / 3) if learners > 3 else 0
+
+
 def _curves(axes: Axes, summary: pd.DataFrame, x: str, labels: Labels) -> None:
     """One for each learner, on a logarithmic scale if they span more than a factor of five."""
     logarithmic = summary["mean"].max() > 5 * summary["mean"].min() > 0
@@ -46,13 +52,17 @@ def _curves(axes: Axes, summary: pd.DataFrame, x: str, labels: Labels) -> None:
     else:
         axes.set_ylim(bottom=-0.03 * axes.get_ylim()[1])  # markers at zero stay whole
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
-    axes.legend()
+    if rows_below := _legend_rows(summary):
+        columns = math.ceil(summary["learner"].nunique() / rows_below)
+        axes.figure.legend(loc="outside lower center", ncols=columns, columnspacing=1)
+    else:
+        axes.legend()
 
 
 def plot_generations(path: PathLike, runs: pd.DataFrame, title: str, labels: Labels = None) -> None:
     summary = generations_summary(runs)
     numbers = summary[["population", "learner", "runs", "solved", "mean", "sem"]]
-    with plots.figure(path, numbers) as figure:
+    with plots.figure(path, numbers, height=2.6 + 0.17 * _legend_rows(summary)) as figure:
         axes = figure.subplots()
         _curves(axes, summary, "population", labels)
         axes.set(title=title, xlabel="Population size", ylabel="Mean generations to the optimum")
@@ -61,7 +71,7 @@ def plot_generations(path: PathLike, runs: pd.DataFrame, title: str, labels: Lab
 def plot_critical(path: PathLike, rows: pd.DataFrame, title: str, labels: Labels = None) -> None:
     summary = critical_summary(rows, ["n", "learner"])
     numbers = summary[["n", "learner", "mean", "std", "sem", "repeats", "censored"]]
-    with plots.figure(path, numbers) as figure:
+    with plots.figure(path, numbers, height=2.6 + 0.17 * _legend_rows(summary)) as figure:
         axes = figure.subplots()
         _curves(axes, summary, "n", labels)
         axes.set(title=title, xlabel="Variables", ylabel="Mean critical population")

@@ -130,7 +130,10 @@ def population_claims(searches: pd.DataFrame, stop: str) -> list[Claim]:
         spreads += [statistics.difference_of_means(label, *deviations, effect=effect, below=0)]
     claims = {
         "cuban5": ("On Cuban5, EBNA-Exact needs a larger population", ratios["cuban5"]),
-        "fourpeaks": ("On FourPeaks, EBNA-Exact needs a much smaller population", ratios["fourpeaks"]),
+        "fourpeaks": (
+            "On FourPeaks, EBNA-Exact needs a much smaller population",
+            ratios["fourpeaks"],
+        ),
         "f3deceptive": (
             "On f3deceptive, EBNA-Exact needs a much smaller population",
             ratios["f3deceptive"],
