@@ -93,16 +93,16 @@ structure:
 beyond:
   scaling:  # evaluations to the optimum, doubling the population from `start` after each stall
     runs: 20
-    large: {from: 31, runs: 4}  # an exact trial there takes seconds
+    large: {from: 35, runs: 5}  # an exact trial there takes seconds
     start: 16
     max_evaluations: 200000
     problems:
-      - {name: onemax, source: onemax, sizes: [10, 20, 30, 40, 50]}
-      - {name: checkerboard, source: checkerboard, sizes: [16, 25, 36, 49]}
-      - {name: f3deceptive, source: f3deceptive, sizes: [12, 18, 24, 33, 42]}
-      - {name: trap4, source: trap, options: {k: 4}, sizes: [12, 16, 24, 32]}
+      - {name: onemax, source: onemax, sizes: [10, 15, 22, 32, 42]}
+      - {name: checkerboard, source: checkerboard, sizes: [9, 16, 25, 36]}
+      - {name: f3deceptive, source: f3deceptive, sizes: [12, 18, 24, 30, 42]}
+      - {name: trap4, source: trap, options: {k: 4}, sizes: [12, 16, 20, 28]}
       - {name: nk, source: nk, options: {k: 2}, sizes: [12, 20, 28, 40]}
-      - {name: spinglass, source: spinglass, sizes: [16, 25, 36]}
+      - {name: spinglass, source: spinglass, sizes: [9, 16, 25, 36]}
   models:  # each generation's network against the optimal one and the true interactions
     runs: 20
     max_generations: 20

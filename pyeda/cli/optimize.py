@@ -6,6 +6,7 @@ settings. With it, it is the paper's plain EBNA.
 
 import argparse
 import json
+import signal
 import sys
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
@@ -67,8 +68,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from concurrent.futures import ProcessPoolExecutor
-
     from pyeda.eda.optimizer import optimize
 
     problem = _problem(arguments)
@@ -77,7 +76,7 @@ def run(arguments: argparse.Namespace) -> None:
     options |= {"minimize": arguments.minimize, "progress": sys.stderr.isatty()}
     options |= dict(arguments.option or [])
     optimum = None if arguments.minimize else problem.optimum
-    with ProcessPoolExecutor(arguments.workers) if arguments.workers else nullcontext() as pool:
+    with _workers(arguments.workers) as pool:
         try:
             options["executor"] = pool
             result = optimize(problem, **options)
@@ -87,6 +86,15 @@ def run(arguments: argparse.Namespace) -> None:
                 _report(so_far, optimum, arguments.json)
             raise
     _report(result, optimum, arguments.json)
+
+
+def _workers(count: int | None) -> Any:
+    """Ctrl-C reaches the workers too. They end at once, without a traceback each."""
+    from concurrent.futures import ProcessPoolExecutor
+
+    if count is None:
+        return nullcontext()
+    return ProcessPoolExecutor(count, None, signal.signal, (signal.SIGINT, signal.SIG_DFL))
 
 
 def _problem(arguments: argparse.Namespace) -> "Problem":

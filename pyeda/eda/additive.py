@@ -57,7 +57,8 @@ class Additive:
         pairs = np.zeros((n, n), bool)
         pairs[self.scopes[:, :, None], self.scopes[:, None, :]] = True
         np.fill_diagonal(pairs, False)
-        return Problem(self, n, self.maximum() if optimum is None else optimum, interactions=pairs)
+        optimum = self.maximum() if optimum is None else optimum
+        return Problem(self, n, optimum, interactions=pairs, takes_bytes=True)
 
 
 def unitation_blocks(n: int, by_ones: ArrayLike, divisor: int = 1) -> Problem:

@@ -73,7 +73,7 @@ def learn_in_order(
     learner: Learner, rows: np.ndarray, arities: np.ndarray, previous: np.ndarray, order: np.ndarray
 ) -> np.ndarray:
     """Show the learner the columns in this order; the answer is in their own order again."""
-    table = Table.from_codes(rows.take(order, axis=1), arities[order])
+    table = Table.from_codes(rows.T.take(order, axis=0).T, arities[order])
     parents = np.asarray(learner(table, _reorder(previous, order)), bool)
     if parents.shape != previous.shape:
         raise ValueError(f"the learner must return a matrix of shape {previous.shape}")

@@ -26,7 +26,8 @@ class Problem:
 
     With `vectorized=False` it maps one solution to its value. `optimum` is the highest value, where
     it is known. `interactions` is a symmetric boolean matrix of the pairs of variables that a good
-    model should join.
+    model should join. Solutions come as int64, in which `2 * x - 1` does not wrap round; a function
+    that `takes_bytes` and leaves them unchanged is spared the copy.
     """
 
     def __init__(
@@ -38,6 +39,7 @@ class Problem:
         arities: Arities = 2,
         interactions: np.ndarray | None = None,
         vectorized: bool = True,
+        takes_bytes: bool = False,
         name: str = "problem",
     ) -> None:
         self.function, self.vectorized = function, vectorized
@@ -47,7 +49,7 @@ class Problem:
         self.interactions = None if interactions is None else np.asarray(interactions, bool)
         if self.interactions is not None and self.interactions.shape != (self.n, self.n):
             raise ValueError(f"interactions must have the shape ({n}, {n})")
-        self.name = name
+        self.takes_bytes, self.name = takes_bytes, name
 
     def __call__(self, solutions: Any) -> Any:
         """The values of m solutions, or the value of one."""
@@ -57,7 +59,7 @@ class Problem:
 
     def evaluate(self, codes: np.ndarray) -> np.ndarray:
         """The values of rows that are known to be solutions."""
-        rows = codes.astype(np.int64)  # in uint8, a user's `2 * x - 1` would wrap round
+        rows = codes if self.takes_bytes else codes.astype(np.int64)
         values = self.function(rows) if self.vectorized else [self.function(row) for row in rows]
         return value_array(values, len(rows))
 
@@ -76,6 +78,7 @@ class Problem:
             arities=self.arities[source],
             interactions=None if pairs is None else pairs[np.ix_(source, source)],
             vectorized=self.vectorized,
+            takes_bytes=self.takes_bytes,
             name=self.name,
         )
 

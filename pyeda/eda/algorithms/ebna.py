@@ -64,7 +64,8 @@ class EBNA(Algorithm):
     # Steps 1 to 3 are the uniform first population of `Algorithm.ask`. Then, each generation:
 
     def estimate(self) -> Network:
-        self._selected = self.solutions.take(self.selection(self.values, self.rng), 0)  # step 6
+        chosen = self.selection(self.values, self.rng)  # step 6
+        self._selected = self.solutions.T.take(chosen, axis=1).T  # counting is faster by column
         self.parent_matrix = self.learn(self._selected)  # step 7
         cases = Table.from_codes(self._selected, self.arities)
         return Network.fit(cases, self.parent_matrix, self.prior)  # steps 8 and 9; eq. 2

@@ -16,9 +16,9 @@ from pyeda.eda.objective import Problem
 
 
 def leading_run(solutions: np.ndarray) -> np.ndarray:
-    length = (solutions != solutions[:, :1]).argmax(axis=1)
-    length[length == 0] = solutions.shape[1]
-    return length
+    n = solutions.shape[1]
+    remaining = np.arange(n, 0, -1, dtype=np.int16)
+    return n - ((solutions != solutions[:, :1]) * remaining).max(axis=1)
 
 
 def peaks(solutions: np.ndarray, t: int, symmetric: bool) -> np.ndarray:
@@ -36,4 +36,4 @@ def make(n: int, t: int | None = None, symmetric: bool = True) -> Problem:
     # Every pair interacts a little; the paper takes neighbours as the structure.
     neighbours = np.eye(n, k=1, dtype=bool) | np.eye(n, k=-1, dtype=bool)
     function = partial(peaks, t=t, symmetric=symmetric)
-    return Problem(function, n, optimum=2 * n - t - 1, interactions=neighbours)
+    return Problem(function, n, optimum=2 * n - t - 1, interactions=neighbours, takes_bytes=True)

@@ -6,8 +6,8 @@ from pyeda.eda.objective import Problem
 
 
 def onemax(solutions: np.ndarray) -> np.ndarray:
-    return solutions.sum(axis=1)
+    return solutions.sum(axis=1, dtype=np.uint16)
 
 
 def make(n: int) -> Problem:
-    return Problem(onemax, n, optimum=n, interactions=np.zeros((n, n), bool))
+    return Problem(onemax, n, optimum=n, interactions=np.zeros((n, n), bool), takes_bytes=True)
