@@ -70,7 +70,8 @@ class ScoreCache:
 
     def _in_one_piece(self) -> ParentSets:
         budget, deadline = self._budget, self._budget.deadline
-        budget.deadline = min(deadline, time.monotonic() + ONE_PIECE_SECONDS)
+        if self._scorer.shards_pay(self._problem.constraints, budget):
+            budget.deadline = min(deadline, time.monotonic() + ONE_PIECE_SECONDS)
         lists = self._scorer.parent_sets(self._problem.constraints, budget)
         budget.deadline = deadline
         return lists

@@ -34,6 +34,7 @@ def scored(monkeypatch):
 @pytest.fixture
 def sharded(monkeypatch):
     monkeypatch.setattr(cache, "ONE_PIECE_SECONDS", 0)
+    monkeypatch.setattr(Scorer, "shards_pay", lambda *_: True)
 
 
 def test_a_second_run_skips_scoring(tmp_path, scored):
@@ -108,6 +109,12 @@ def test_lists_that_overflow_the_memory_are_scored_in_shards(scored):
     spilled = local_scores(table, memory="1M", **options)
     assert len(scored) == 2 + cache.SHARDS
     assert entries(spilled.lists) == entries(whole.lists)
+
+
+def test_a_job_that_shards_would_slow_down_stays_whole(tmp_path, scored, sharded, monkeypatch):
+    monkeypatch.setattr(Scorer, "shards_pay", lambda *_: False)
+    assert learn_structure(TABLE, cache=tmp_path).optimal
+    assert scored == [(0, 1)]
 
 
 @pytest.mark.filterwarnings("error")
