@@ -10,7 +10,9 @@ enum { TABLES = 20, POOL_ROWS = 4 * PADDED_ROWS };
 
 typedef struct {
     __m256d pool[POOL_ROWS];
-    uint16_t cell[TABLES][RUN_LENGTH]; /* in the pool */
+    /* In bytes, which spares the inner loop all arithmetic on them. */
+    uint16_t row[TABLES][RUN_LENGTH]; /* in the pool */
+    uint8_t gain[TABLES][RUN_LENGTH];
     int32_t child[TABLES];
     int32_t tables, rows;
 } padded_tile;
@@ -28,15 +30,18 @@ TARGET_AVX2 static void add_table(padded_tile *tile, const case_run *run, int32_
     const pyeda_network *network = run->network;
     uint8_t copy[RUN_LENGTH];
     const uint8_t *column = run_column(run, child, copy);
-    uint16_t *restrict cell = tile->cell[tile->tables], stride = PADDED_ARITY;
-    uint16_t start = (uint16_t)(tile->rows * PADDED_ARITY);
+    uint8_t *restrict gain = tile->gain[tile->tables];
+    uint16_t *restrict place = tile->row[tile->tables], stride = sizeof(__m256d);
+    uint16_t start = (uint16_t)(tile->rows * stride);
     int32_t count = run->count, arity = network->arities[child], rows = rows_of(network, child);
-    for (int32_t at = 0; at < count; at++)
-        cell[at] = (uint16_t)(start + column[at]);
+    for (int32_t at = 0; at < count; at++) {
+        place[at] = start;
+        gain[at] = (uint8_t)(column[at] * sizeof(__m256d));
+    }
     for (int32_t arc = network->parent_start[child + 1]; arc-- > network->parent_start[child];) {
         column = run_column(run, network->parent_index[arc], copy);
         for (int32_t at = 0; at < count; at++)
-            cell[at] = (uint16_t)(cell[at] + column[at] * stride);
+            place[at] = (uint16_t)(place[at] + column[at] * stride);
         stride = (uint16_t)(stride * network->arities[network->parent_index[arc]]);
     }
     const double *table = network->probabilities + network->table_start[child];
@@ -50,11 +55,13 @@ TARGET_AVX2 static void vote_tile(padded_tile *tile, int32_t count, double rate)
     const __m256d gain[] = {{rate, 0, 0, 0}, {0, rate, 0, 0}, {0, 0, rate, 0}, {0, 0, 0, rate}};
     const __m256d smallest = _mm256_set1_pd(SMALLEST_SHRUNK);
     for (int32_t at = 0, tables = tile->tables; at < count; at++)
-        for (int32_t slot = 0; slot < tables; slot++) {
-            size_t cell = tile->cell[slot][at];
-            __m256d theta = tile->pool[cell / PADDED_ARITY];
+#pragma GCC unroll 20
+        for (int32_t slot = 0; slot < TABLES; slot++) {
+            if (slot == tables)
+                break;
+            __m256d *row = (__m256d *)((char *)tile->pool + tile->row[slot][at]), theta = *row;
             __m256d loss = _mm256_and_pd(theta * rate, _mm256_cmp_pd(theta, smallest, _CMP_GT_OQ));
-            tile->pool[cell / PADDED_ARITY] = theta - loss + gain[cell % PADDED_ARITY];
+            *row = theta - loss + *(const __m256d *)((const char *)gain + tile->gain[slot][at]);
         }
 }
 
