@@ -16,12 +16,12 @@ typedef struct {
 
 typedef struct {
     int64_t *choice; /* the caller's array; receives an entry of the lists for each variable */
-    bool found;      /* `choice`, `score` and `bound` are valid, whatever the status */
     int64_t score;
     int64_t bound; /* on every network's score, unscored sets included */
-} pyeda_solution;
+} pyeda_solution;  /* valid after any status but PYEDA_BAD_ARGUMENT */
 
-/* The network is proved optimal when score == bound. Lists that admit no DAG are a bad argument.
+/* The network is proved optimal when score == bound; lack of memory only leaves a gap between them.
+ * Lists that admit no DAG are a bad argument.
  * A search that ends in a proof gives the same network whatever the threads and the kernel. */
 pyeda_status pyeda_search(const pyeda_lists *lists, const pyeda_search_options *options,
                           const pyeda_control *control, pyeda_solution *solution);

@@ -139,9 +139,7 @@ static pyeda_status take_turn(dispatcher *self, part_solver *solver,
     return status;
 }
 
-/* A part that runs out of memory does not keep the others from being solved. */
 static pyeda_status take_turns(dispatcher *self, const pyeda_search_options *options) {
-    pyeda_status outcome = PYEDA_OK;
     for (bool busy = true; busy;) {
         busy = false;
         for (int place = 0; place < self->count; place++) {
@@ -149,14 +147,12 @@ static pyeda_status take_turns(dispatcher *self, const pyeda_search_options *opt
             if (solver->finished || (options->prune && part_solved(&solver->part)))
                 continue;
             pyeda_status status = take_turn(self, solver, options);
-            if (status == PYEDA_OVER_MEMORY)
-                outcome = status;
-            else if (status != PYEDA_OK)
+            if (status != PYEDA_OK)
                 return status;
             busy = true;
         }
     }
-    return outcome;
+    return PYEDA_OK;
 }
 
 static void collect(const dispatcher *self, pyeda_solution *solution) {
@@ -164,7 +160,6 @@ static void collect(const dispatcher *self, pyeda_solution *solution) {
         for (int member = 0; done->members && member < done->projected.lists.variables; member++)
             solution->choice[done->members[member]] =
                 done->projected.origin[done->solver.part.choice[member]];
-    solution->found = true;
     solution->score = self->score;
     solution->bound =
         self->lists->unscored ? cover_unscored(self->lists, self->bound) : self->bound;
@@ -172,7 +167,6 @@ static void collect(const dispatcher *self, pyeda_solution *solution) {
 
 pyeda_status pyeda_search(const pyeda_lists *lists, const pyeda_search_options *options,
                           const pyeda_control *control, pyeda_solution *solution) {
-    solution->found = false;
     if (lists->variables < 1 || lists->variables > PYEDA_MOST_VARIABLES || !sets_are_sound(lists))
         return PYEDA_BAD_ARGUMENT;
     dispatcher self = {.lists = lists, .choice = solution->choice};

@@ -10,16 +10,18 @@
 static const int64_t FIRST_WORK = 20000;
 static const int64_t FIRST_WORK_PER_ENTRY = 70;
 static const int64_t GROWTH = 4;
-static const int64_t DENSE_PERCENT = 60;
-static const int64_t CLUSTER_FROM_VARIABLES = 23;
-static const int64_t CLUSTER_FROM_WORK = 500000;
-static const int64_t LEADING_SHARE = 4;
-static const int64_t LARGE_PART = 37;
-static const int64_t LARGE_SHARE = 4;
-static const int64_t HEURISTIC_FROM_WORK = 400000;
-static const int64_t HEURISTIC_SHARE = 8;
-static const int64_t HEURISTIC_PASSES = 20;
 static const int64_t LONGEST_TURN = INT64_C(1) << 44;
+/* Shorter turns than this do not repay what the heuristic and the cluster search cost to start. */
+static const int64_t LONG_TURN = 400000;
+/* The heuristic alone stops after a turn of this much work for each entry and variable. */
+static const int64_t HEURISTIC_EFFORT = 20;
+
+/* Sizes of parts, in variables. */
+enum {
+    MEDIUM_PART = 23, /* below, the order graph is all that is needed */
+    LARGE_PART = 37,  /* from here, the cluster search mostly wins */
+    HUGE_PART = 128   /* from here, a proof is rare and a good network matters most */
+};
 
 static int64_t work_of_turn(const part_solver *solver) {
     int64_t work = FIRST_WORK + FIRST_WORK_PER_ENTRY * lists_entries(&solver->part.lists);
@@ -28,93 +30,108 @@ static int64_t work_of_turn(const part_solver *solver) {
     return work;
 }
 
+static bool can_prove(const part_solver *solver) {
+    return solver->has_order || solver->has_cluster || solver->has_dense;
+}
+
+/* The engine with the tighter bound is the likelier to finish. */
+static int64_t cluster_work(const part_solver *solver, int64_t work) {
+    int variables = solver->part.lists.variables;
+    if (!solver->has_order)
+        return work;
+    if (variables < MEDIUM_PART || work < LONG_TURN)
+        return 0;
+    int64_t share = solver->cluster_leads ? 4 * work : work / 2;
+    return variables >= LARGE_PART ? 4 * share : share;
+}
+
+static int64_t heuristic_work(const part_solver *solver, int64_t work) {
+    if (solver->has_order)
+        return work < LONG_TURN ? 0 : work / 12;
+    return !can_prove(solver) || solver->part.lists.variables >= HUGE_PART ? work : work / 8;
+}
+
+/* An engine without memory leaves the part to the others. */
+static pyeda_status unless_over_memory(pyeda_status status) {
+    return status == PYEDA_OVER_MEMORY ? PYEDA_OK : status;
+}
+
 static void drop_cluster(part_solver *solver) {
     if (solver->cluster)
         cluster_free(solver->cluster);
     solver->cluster = NULL;
 }
 
-/* An engine without memory leaves the part to the others. */
-static pyeda_status unless_over_memory(pyeda_status status, bool *given_up) {
-    *given_up |= status == PYEDA_OVER_MEMORY;
-    return status == PYEDA_OVER_MEMORY ? PYEDA_OK : status;
+static pyeda_status heuristic_turn(part_solver *solver, int64_t work) {
+    if (work == 0)
+        return PYEDA_OK;
+    return unless_over_memory(ordering_improve(&solver->part, work, (uint64_t)solver->turns));
 }
 
-static pyeda_status improve(part_solver *solver, int64_t work) {
-    pyeda_status status = ordering_improve(&solver->part, work, (uint64_t)solver->turns);
-    return status == PYEDA_OVER_MEMORY ? PYEDA_OK : status;
-}
-
-/* The engine with the tighter bound is the likelier to finish, and size favours the clusters. */
-static int64_t cluster_share(const part_solver *solver, int64_t work) {
-    int64_t share = solver->cluster_leads ? work * LEADING_SHARE : work / 2;
-    return solver->part.lists.variables >= LARGE_PART ? share * LARGE_SHARE : share;
+static pyeda_status order_turn(part_solver *solver, int64_t work) {
+    if (!solver->has_order || part_solved(&solver->part))
+        return PYEDA_OK;
+    pyeda_status status = order_search(&solver->part, work);
+    solver->has_order = status != PYEDA_OVER_MEMORY;
+    return unless_over_memory(status);
 }
 
 static pyeda_status cluster_turn(part_solver *solver, int64_t work) {
+    if (!solver->has_cluster || work == 0 || part_solved(&solver->part))
+        return PYEDA_OK;
     int64_t bound = solver->part.bound;
     if (!solver->cluster)
         solver->cluster = cluster_new(&solver->part);
     pyeda_status status =
         solver->cluster ? cluster_advance(solver->cluster, work) : PYEDA_OVER_MEMORY;
     solver->cluster_leads = solver->part.bound < bound;
-    if (status == PYEDA_OVER_MEMORY)
+    solver->has_cluster = status != PYEDA_OVER_MEMORY;
+    if (!solver->has_cluster)
         drop_cluster(solver);
-    return unless_over_memory(status, &solver->cluster_given_up);
+    return unless_over_memory(status);
 }
 
 /* A disk too small for the table is an error only for one who asked to visit every subset. */
 static pyeda_status dense_turn(part_solver *solver, const pyeda_search_options *options) {
     drop_cluster(solver);
-    solver->dense_given_up = true;
-    pyeda_status status = order_search_densely(&solver->part, options->folder, !options->prune);
-    return status == PYEDA_OVER_MEMORY ? PYEDA_OK : status;
+    solver->has_dense = false;
+    return unless_over_memory(
+        order_search_densely(&solver->part, options->folder, !options->prune));
 }
 
-static void rule_out_engines(part_solver *solver, const pyeda_search_options *options) {
-    pyeda_engine engine = options->engine;
+static void choose_engines(part_solver *solver, pyeda_engine engine) {
     bool any = engine == PYEDA_ENGINE_AUTO, order = any || engine == PYEDA_ENGINE_ORDER;
-    solver->order_given_up = !order || solver->part.lists.variables > MOST_ORDER_VARIABLES;
-    solver->cluster_given_up = !any && engine != PYEDA_ENGINE_CLUSTER;
-    solver->dense_given_up = !order || order_dense_work(&solver->part) == INT64_MAX;
-}
-
-static bool has_engine(const part_solver *solver) {
-    return !(solver->order_given_up && solver->cluster_given_up && solver->dense_given_up);
+    solver->has_order = order && solver->part.lists.variables <= MOST_ORDER_VARIABLES;
+    solver->has_dense = order && order_dense_work(&solver->part) != WORK_UNLIMITED;
+    solver->has_cluster = any || engine == PYEDA_ENGINE_CLUSTER;
 }
 
 static pyeda_status run_engines(part_solver *solver, const pyeda_search_options *options,
                                 int64_t work) {
-    search_part *part = &solver->part;
-    if (!solver->dense_given_up && (order_dense_work(part) <= DENSE_PERCENT * work / 100 ||
-                                    (solver->order_given_up && solver->cluster_given_up)))
+    bool last_resort = !solver->has_order && !solver->has_cluster;
+    if (solver->has_dense && (last_resort || order_dense_work(&solver->part) <= work))
         return dense_turn(solver, options);
-    pyeda_status status = PYEDA_OK;
-    if (solver->order_given_up || work >= HEURISTIC_FROM_WORK)
-        status = improve(solver, has_engine(solver) ? work / HEURISTIC_SHARE : work);
-    if (status == PYEDA_OK && !part_solved(part) && !solver->order_given_up)
-        status = unless_over_memory(order_search(part, work), &solver->order_given_up);
-    bool cluster_pays =
-        solver->order_given_up ||
-        (part->lists.variables >= CLUSTER_FROM_VARIABLES && work >= CLUSTER_FROM_WORK);
-    if (status == PYEDA_OK && !part_solved(part) && !solver->cluster_given_up && cluster_pays)
-        status = cluster_turn(solver, cluster_share(solver, work));
+    pyeda_status status = heuristic_turn(solver, heuristic_work(solver, work));
+    if (status == PYEDA_OK)
+        status = order_turn(solver, work);
+    if (status == PYEDA_OK)
+        status = cluster_turn(solver, cluster_work(solver, work));
     return status;
 }
 
 pyeda_status solver_take_turn(part_solver *solver, const pyeda_search_options *options) {
+    const pyeda_lists *lists = &solver->part.lists;
     int64_t work = work_of_turn(solver);
     if (!options->prune) {
         solver->finished = true;
-        pyeda_status status = improve(solver, work);
+        pyeda_status status = heuristic_turn(solver, work); /* in case the search is stopped */
         return status == PYEDA_OK ? dense_turn(solver, options) : status;
     }
     if (solver->turns++ == 0)
-        rule_out_engines(solver, options);
+        choose_engines(solver, options->engine);
     pyeda_status status = run_engines(solver, options, work);
-    const pyeda_lists *lists = &solver->part.lists;
-    bool tried_enough = work >= HEURISTIC_PASSES * lists->variables * lists_entries(lists);
-    solver->finished = part_solved(&solver->part) || (!has_engine(solver) && tried_enough);
+    bool tried_enough = work >= HEURISTIC_EFFORT * lists->variables * lists_entries(lists);
+    solver->finished = part_solved(&solver->part) || (!can_prove(solver) && tried_enough);
     if (solver->finished)
         drop_cluster(solver);
     return status;

@@ -8,9 +8,9 @@ typedef struct {
     search_part part;
     int turns; /* taken so far */
     cluster_search *cluster;
-    bool cluster_leads; /* its last turn gave the best bound */
-    bool order_given_up, cluster_given_up, dense_given_up;
-    bool finished; /* the part is solved, or no engine can go on */
+    bool cluster_leads;                     /* its last turn gave the best bound */
+    bool has_order, has_cluster, has_dense; /* the engines that can still go on */
+    bool finished;                          /* the part is solved, or no engine can go on */
 } part_solver;
 
 /* Gives each engine that may still help a turn, longer than its last. */

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyeda._native.control import Control, check
+from pyeda._native.control import Control
 from pyeda._native.library import ffi, lib, pointer
 from pyeda._native.scoring import ParentSets
 
@@ -64,6 +64,4 @@ def search(
         raise NoNetworkError("no acyclic network can be made of these parent sets")
     if status in (lib.PYEDA_DISK_FULL, lib.PYEDA_DISK_ERROR):
         raise _disk_error(status, folder)
-    if not (status == lib.PYEDA_OVER_MEMORY and solution.found):
-        check(status)
     return Solution(choice, solution.score, solution.bound)

@@ -164,3 +164,20 @@ def test_lists_without_a_network_are_refused(families):
 def test_an_unknown_engine_is_named():
     with pytest.raises(ValueError, match="not 'fast'"):
         search(make_lists([{(): 0}]), Control(), engine="fast")
+
+
+def test_threads_share_wide_layers_without_changing_the_network():
+    """Each variable's entries are symmetric gains, as in real data, which makes the layers wide."""
+    rng = np.random.default_rng(9)
+    gains = rng.integers(1, 30, (25, 25))
+    gains += gains.T
+
+    def entries(child):
+        others = [v for v in range(25) if v != child]
+        drawn = [sorted(rng.choice(others, size, replace=False)) for size in [1, 2, 3] * 40]
+        return {(): 0} | {tuple(parents): int(gains[child, parents].sum()) for parents in drawn}
+
+    lists = make_lists([entries(child) for child in range(25)])
+    solutions = [search(lists, Control(threads=threads), engine="order") for threads in (1, 2, 5)]
+    assert len({solution.choice.tobytes() for solution in solutions}) == 1
+    assert solutions[0].bound == solutions[0].score == search(lists, Control(), prune=False).score

@@ -5,25 +5,27 @@
 #include "search/order/order.h"
 
 enum {
-    SHARD_NODES = 16384,
+    LAYER_SHARE = 4,
+    SHARD_NODES = 8192, /* over all layers */
     MOST_SHARD_BITS = 12,
-    NODES_BETWEEN_POLLS = 1024,
-    FEWEST_SHARED = 2048
+    NODES_BETWEEN_POLLS = 256,
+    FEWEST_SHARED = 1024 /* nodes in the layer before */
 };
-
-static const int64_t LAYER_SHARE = 4;
 
 typedef struct {
     run_state *run;
     const order_graph *graph;
     int64_t floor; /* the score to beat */
-    int64_t shard_width;
-    int shard_bits, workers, layer;
+    int shard_bits, workers;
     size_t cells;        /* layers times shards */
+    node_pool *pools;    /* for each worker */
     node_pile **kept;    /* [layer][shard] */
-    node_pile **reached; /* [worker][layer][shard] */
-    int64_t *dropped;    /* for each worker, the best hope that it had no room for */
+    node_pile **reached; /* [worker][layer][shard], with repeats */
+    /* The layer at hand: */
+    int layer;
+    int64_t shard_width;
     atomic_int next_shard;
+    _Atomic int64_t layer_size;
     _Atomic pyeda_status status;
 } sweep;
 
@@ -31,24 +33,28 @@ static size_t cell_of(const sweep *self, int layer, uint64_t shard) {
     return ((size_t)layer << self->shard_bits) + shard;
 }
 
-static bool reach(sweep *self, int worker, order_node node) {
-    uint64_t shard =
-        node_hash(node.unplaced) >> (64 - MOST_SHARD_BITS) & first_variables(self->shard_bits);
+static inline bool reach(sweep *self, int worker, order_node node) {
+    uint64_t shard = node_hash(node.unplaced) >> 1 >> (63 - self->shard_bits);
     size_t cell = cell_of(self, count_members(node.unplaced), shard);
-    return pile_add(self->run, &self->reached[(size_t)worker * self->cells + cell], node);
+    return pile_add(&self->pools[worker], &self->reached[(size_t)worker * self->cells + cell],
+                    node);
 }
 
 static pyeda_status expand_shard(sweep *self, int worker, int shard) {
+    node_pool *pool = &self->pools[worker];
     size_t cell = cell_of(self, self->layer, (uint64_t)shard);
-    if (!piles_merge(self->run, &self->reached[cell], self->workers, self->cells, self->shard_width,
-                     &self->kept[cell], &self->dropped[worker]))
-        return PYEDA_OVER_MEMORY;
-    const node_pile *kept = self->kept[cell];
-    for (int32_t place = 0; kept && place < kept->count; place++) {
-        if (place % NODES_BETWEEN_POLLS == 64 && run_should_stop(self->run))
+    int64_t count =
+        piles_merge(pool, &self->reached[cell], self->workers, self->cells, self->shard_width);
+    if (count <= 0)
+        return count < 0 ? PYEDA_OVER_MEMORY : PYEDA_OK;
+    self->layer_size += count;
+    for (int64_t place = 0; place < count; place++) {
+        if (place % NODES_BETWEEN_POLLS == 48 && run_should_stop(self->run))
             return PYEDA_STOPPED;
-        order_node next[64];
-        FOR_EACH_MEMBER(sink, graph_moves(self->graph, kept->nodes[place], self->floor, next))
+        order_node node = pool->merged[place], next[64];
+        if (!pile_add(pool, &self->kept[cell], node))
+            return PYEDA_OVER_MEMORY;
+        FOR_EACH_MEMBER(sink, graph_moves(self->graph, node, self->floor, next))
             if (!reach(self, worker, next[sink]))
                 return PYEDA_OVER_MEMORY;
     }
@@ -57,77 +63,77 @@ static pyeda_status expand_shard(sweep *self, int worker, int shard) {
 
 static void expand_shards(void *context, int worker) {
     sweep *self = context;
-    for (int shard; self->status == PYEDA_OK &&
-                    (shard = atomic_fetch_add(&self->next_shard, 1)) < 1 << self->shard_bits;) {
+    for (int shard;
+         self->status == PYEDA_OK && (shard = self->next_shard++) < 1 << self->shard_bits;) {
         pyeda_status status = expand_shard(self, worker, shard);
         if (status != PYEDA_OK)
             self->status = status;
     }
 }
 
-static int64_t layer_size(const sweep *self, node_pile *const *piles, int layer) {
-    int64_t size = 0;
-    for (uint64_t shard = 0; shard < only((uint64_t)self->shard_bits); shard++)
-        size += pile_size(piles[cell_of(self, layer, shard)]);
-    return size;
-}
-
-static void expand_layer(sweep *self) {
+static void expand_layer(sweep *self, int64_t width) {
+    bool shared = self->workers > 1 && self->layer_size >= FEWEST_SHARED;
+    self->shard_width = 1 + ((width - 1) >> self->shard_bits);
     atomic_store_explicit(&self->next_shard, 0, memory_order_relaxed);
-    int64_t waiting = 0;
-    for (int worker = 0; self->workers > 1 && worker < self->workers; worker++)
-        waiting += layer_size(self, self->reached + (size_t)worker * self->cells, self->layer);
-    if (waiting >= FEWEST_SHARED)
+    atomic_store_explicit(&self->layer_size, 0, memory_order_relaxed);
+    if (shared)
         run_parallel(self->run, self->workers, expand_shards, self);
     else
         expand_shards(self, 0);
 }
 
-/* Finds in a layer the first node, by its set, from which some sink leads to `target`. */
-static bool find_source(const sweep *self, int layer, order_node target, order_node *source,
-                        uint64_t *sink) {
-    bool found = false;
-    for (uint64_t shard = 0; shard < only((uint64_t)self->shard_bits); shard++) {
-        const node_pile *kept = self->kept[cell_of(self, layer, shard)];
-        for (int32_t place = 0; kept && place < kept->count; place++) {
-            order_node node = kept->nodes[place], next[64];
+/* How a node is reached. */
+typedef struct {
+    bool found;
+    order_node source;
+    uint64_t sink;
+} arrival;
+
+/* Of several sources the lowest set counts, so that their order in the piles does not. */
+static void find_arrival(const sweep *self, const node_pile *pile, order_node target,
+                         arrival *best) {
+    for (; pile; pile = pile->below)
+        for (int64_t place = 0; place < pile->count; place++) {
+            order_node node = pile->nodes[place], next[64];
             if ((target.unplaced & ~node.unplaced) || node.hope < target.hope ||
-                (found && node.unplaced > source->unplaced))
+                (best->found && node.unplaced > best->source.unplaced))
                 continue;
-            FOR_EACH_MEMBER(move, graph_moves(self->graph, node, self->floor, next))
-                if (next[move].unplaced == target.unplaced && next[move].hope == target.hope)
-                    found = true, *source = node, *sink = move;
+            FOR_EACH_MEMBER(sink, graph_moves(self->graph, node, self->floor, next))
+                if (next[sink].unplaced == target.unplaced && next[sink].hope == target.hope)
+                    *best = (arrival){true, node, sink};
         }
-    }
-    return found;
 }
 
 /* Step 4. Nodes do not record their sinks: one pass back over the layers finds them again. */
 static void best_ordering(const sweep *self, order_node goal, int32_t *ordering) {
-    int variables = self->graph->index.lists->variables;
-    order_node source;
-    uint64_t sink;
-    for (int layer = 1; layer <= variables; layer++)
-        if (find_source(self, layer, goal, &source, &sink)) {
-            int32_t *next = ordering + variables - layer;
-            *next++ = (int32_t)sink;
-            graph_place_forced(self->graph, source.unplaced ^ only(sink),
-                               self->graph->waiting[sink], &next);
-            goal = source;
-        }
-    graph_place_forced(self->graph, first_variables(variables), UINT64_MAX, &ordering);
+    const order_graph *graph = self->graph;
+    int variables = graph->index.lists->variables;
+    for (int layer = 1; layer <= variables; layer++) {
+        arrival step = {0};
+        for (size_t cell = cell_of(self, layer, 0); cell < cell_of(self, layer + 1, 0); cell++)
+            find_arrival(self, self->kept[cell], goal, &step);
+        if (!step.found)
+            continue;
+        int32_t *next = ordering + variables - layer;
+        *next++ = (int32_t)step.sink;
+        graph_place_forced(graph, step.source.unplaced ^ only(step.sink), graph->waiting[step.sink],
+                           &next);
+        goal = step.source;
+    }
+    graph_place_forced(graph, first_variables(variables), UINT64_MAX, &ordering);
 }
 
+/* Every better ordering than the one found goes through a node that was dropped. */
 static void conclude(const sweep *self, search_part *part) {
-    const node_pile *goal = self->kept[0];
+    const node_pile *goal = self->kept[0]; /* the empty set hashes to shard 0 */
     if (goal) {
         int32_t ordering[64];
         best_ordering(self, goal->nodes[0], ordering);
         order_best_network(part, ordering);
     }
     int64_t bound = part->score;
-    for (int worker = 0; worker < self->workers; worker++)
-        bound = self->dropped[worker] > bound ? self->dropped[worker] : bound;
+    for (const node_pool *pool = self->pools; pool < self->pools + self->workers; pool++)
+        bound = pool->best_dropped > bound ? pool->best_dropped : bound;
     part_tighten(part, bound);
 }
 
@@ -137,22 +143,16 @@ static bool sweep_start(sweep *self, int layers, int64_t nodes) {
     int shards = 1 << self->shard_bits, threads = self->run->control.threads;
     self->workers = threads < shards ? threads : shards;
     self->cells = cell_of(self, layers, 0);
-    size_t piles = self->cells * (size_t)(self->workers + 1);
-    self->kept = run_zeroed(self->run, piles + (size_t)self->workers, sizeof(int64_t));
-    if (!self->kept)
+    size_t workers = (size_t)self->workers, piles = self->cells * (workers + 1);
+    self->pools =
+        run_zeroed(self->run, 1, workers * sizeof(node_pool) + piles * sizeof(node_pile *));
+    if (!self->pools)
         return false;
+    self->kept = (node_pile **)(self->pools + workers);
     self->reached = self->kept + self->cells;
-    self->dropped = (int64_t *)(self->kept + piles);
-    for (int worker = 0; worker < self->workers; worker++)
-        self->dropped[worker] = NO_SCORE;
+    for (size_t worker = 0; worker < workers; worker++)
+        self->pools[worker] = (node_pool){.run = self->run, .best_dropped = NO_SCORE};
     return true;
-}
-
-static void sweep_free(sweep *self) {
-    for (size_t pile = 0; pile < self->cells * (size_t)(self->workers + 1); pile++)
-        if (self->kept[pile])
-            pile_free(self->run, &self->kept[pile]);
-    run_free(self->run, self->kept);
 }
 
 pyeda_status order_best_sinks(search_part *part, const order_graph *graph, int64_t nodes,
@@ -164,18 +164,18 @@ pyeda_status order_best_sinks(search_part *part, const order_graph *graph, int64
     if (part_solved(part))
         return PYEDA_OK;
     sweep self = {.run = part->run, .graph = graph, .floor = part->score};
-    if (!sweep_start(&self, variables + 1, nodes))
+    if (!sweep_start(&self, variables + 1, nodes + narrowest * variables))
         return PYEDA_OVER_MEMORY;
     if (!reach(&self, 0, root))
         self.status = PYEDA_OVER_MEMORY;
     for (self.layer = variables; self.layer >= 0 && self.status == PYEDA_OK; self.layer--) {
-        int64_t width = nodes / LAYER_SHARE > narrowest ? nodes / LAYER_SHARE : narrowest;
-        self.shard_width = 1 + ((width - 1) >> self.shard_bits);
-        expand_layer(&self);
-        nodes -= layer_size(&self, self.kept, self.layer);
+        expand_layer(&self, nodes / LAYER_SHARE > narrowest ? nodes / LAYER_SHARE : narrowest);
+        nodes -= self.layer_size;
     }
     if (self.status == PYEDA_OK)
         conclude(&self, part);
-    sweep_free(&self);
+    for (int worker = 0; worker < self.workers; worker++)
+        pool_free(&self.pools[worker]);
+    run_free(part->run, self.pools);
     return self.status;
 }

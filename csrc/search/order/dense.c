@@ -5,6 +5,8 @@
 enum { MOST_ATTEMPTS = 3 };
 
 int64_t order_dense_work(const search_part *part) {
+    if (part->lists.variables > MOST_TABLE_VARIABLES)
+        return WORK_UNLIMITED;
     return table_work(part->lists.variables, lists_entries(&part->lists));
 }
 

@@ -2,38 +2,45 @@
 
 #include <string.h>
 
-enum { FIRST_ROOM = 32, MOST_ROOM = 1024, SMALL_MERGE = 256 };
+enum { FIRST_BLOCK = 48, LARGEST_BLOCK = 8192, FIRST_MERGE = 512 };
 
-static node_pile *pile_new(run_state *run, int64_t room) {
-    node_pile *pile = run_alloc(run, 1, sizeof *pile + (size_t)room * sizeof(order_node));
-    if (pile)
-        *pile = (node_pile){.room = (int32_t)room};
-    return pile;
+void pool_free(node_pool *pool) {
+    while (pool->blocks) {
+        node_pile *block = pool->blocks;
+        pool->blocks = block->below;
+        run_free(pool->run, block);
+    }
+    run_free(pool->run, pool->merged);
 }
 
-bool pile_grow(run_state *run, node_pile **pile) {
-    int32_t room = !*pile ? FIRST_ROOM : (*pile)->room < MOST_ROOM ? 2 * (*pile)->room : MOST_ROOM;
-    node_pile *top = pile_new(run, room);
+static node_pile *take_pile(node_pool *pool) {
+    node_pile *pile = pool->spare;
+    if (pile) {
+        pool->spare = pile->below;
+        return pile;
+    }
+    if (!pool->blocks || pool->used == pool->blocks->count) {
+        int64_t count = pool->blocks ? 3 * pool->blocks->count : FIRST_BLOCK;
+        count = count < LARGEST_BLOCK ? count : LARGEST_BLOCK;
+        node_pile *block = run_alloc(pool->run, (size_t)count, sizeof *block);
+        if (!block)
+            return NULL;
+        block->below = pool->blocks;
+        block->count = count;
+        pool->blocks = block;
+        pool->used = 1;
+    }
+    return &pool->blocks[pool->used++];
+}
+
+bool pile_grow(node_pool *pool, node_pile **pile) {
+    node_pile *top = take_pile(pool);
     if (!top)
         return false;
     top->below = *pile;
+    top->count = 0;
     *pile = top;
     return true;
-}
-
-void pile_free(run_state *run, node_pile **pile) {
-    while (*pile) {
-        node_pile *top = *pile;
-        *pile = top->below;
-        run_free(run, top);
-    }
-}
-
-int64_t pile_size(const node_pile *pile) {
-    int64_t size = 0;
-    for (; pile; pile = pile->below)
-        size += pile->count;
-    return size;
 }
 
 static bool comes_before(order_node one, order_node other) {
@@ -80,37 +87,49 @@ static void insert(node_set *set, order_node node) {
     set->slots[slot] = set->count;
 }
 
-bool piles_merge(run_state *run, node_pile **piles, int count, size_t stride, int64_t width,
-                 node_pile **merged, int64_t *dropped) {
+/* Room for `total` nodes, and slots that they fill by half at most. */
+static bool open_set(node_pool *pool, int64_t total, node_set *set) {
+    size_t slots = (size_t)4 << (63 - __builtin_clzll((uint64_t)total));
+    size_t room = (size_t)total + slots * sizeof(uint32_t) / sizeof(order_node);
+    if (room > pool->merged_room) {
+        run_free(pool->run, pool->merged);
+        pool->merged_room = FIRST_MERGE + room + room / 2;
+        pool->merged = run_alloc(pool->run, pool->merged_room, sizeof(order_node));
+    }
+    if (!pool->merged || slots > UINT32_MAX)
+        return false;
+    *set = (node_set){pool->merged, (uint32_t *)(pool->merged + total), (uint32_t)slots - 1, 0};
+    memset(set->slots, 0, slots * sizeof(uint32_t));
+    return true;
+}
+
+static void empty_into(node_set *set, node_pool *pool, node_pile **pile) {
+    while (*pile) {
+        node_pile *top = *pile;
+        for (int64_t place = 0; place < top->count; place++)
+            insert(set, top->nodes[place]);
+        *pile = top->below;
+        top->below = pool->spare;
+        pool->spare = top;
+    }
+}
+
+int64_t piles_merge(node_pool *pool, node_pile **piles, int count, size_t stride, int64_t width) {
     int64_t total = 0;
     for (int pile = 0; pile < count; pile++)
-        total += pile_size(piles[(size_t)pile * stride]);
-    if (total == 0)
-        return true;
-    size_t slots = (size_t)4 << (63 - __builtin_clzll((uint64_t)total));
-    order_node small[2 * SMALL_MERGE];
-    order_node *block =
-        total <= SMALL_MERGE ? small : run_alloc(run, (size_t)total + slots / 4, sizeof *block);
-    if (!block)
-        return false;
-    node_set set = {block, memset(block + total, 0, slots * sizeof(uint32_t)), (uint32_t)slots - 1,
-                    0};
-    for (int pile = 0; pile < count; pile++) {
         for (const node_pile *top = piles[(size_t)pile * stride]; top; top = top->below)
-            for (int32_t place = 0; place < top->count; place++)
-                insert(&set, top->nodes[place]);
-        pile_free(run, &piles[(size_t)pile * stride]);
-    }
-    if (set.count > width) {
-        select_nodes(set.nodes, set.count, width);
-        *dropped = set.nodes[width].hope > *dropped ? set.nodes[width].hope : *dropped;
-        set.count = (uint32_t)width;
-    }
-    if ((*merged = pile_new(run, set.count))) {
-        (*merged)->count = (int32_t)set.count;
-        memcpy((*merged)->nodes, set.nodes, set.count * sizeof(order_node));
-    }
-    if (block != small)
-        run_free(run, block);
-    return *merged;
+            total += top->count;
+    if (total == 0)
+        return 0;
+    node_set set;
+    if (!open_set(pool, total, &set))
+        return -1;
+    for (int pile = 0; pile < count; pile++)
+        empty_into(&set, pool, &piles[(size_t)pile * stride]);
+    if (set.count <= width)
+        return set.count;
+    select_nodes(set.nodes, set.count, width);
+    if (set.nodes[width].hope > pool->best_dropped)
+        pool->best_dropped = set.nodes[width].hope;
+    return width;
 }

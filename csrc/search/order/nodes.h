@@ -8,31 +8,43 @@ typedef struct {
     int64_t hope; /* the score of the placed variables plus the bound for the others */
 } order_node;
 
-/* Nodes as they are reached: in no order, and with repeats. */
+enum { PILE_ROOM = 63 };
+
+/* Nodes in no order, as a chain of blocks. NULL is an empty pile. */
 typedef struct node_pile {
     struct node_pile *below;
-    int32_t count, room;
-    order_node nodes[];
+    int64_t count;
+    order_node nodes[PILE_ROOM];
 } node_pile;
+
+/* One thread's memory for nodes. It comes in large blocks, which really return to the system when
+ * they are freed. All zeros but for `run` is an empty pool. */
+typedef struct {
+    _Alignas(64) run_state *run;
+    node_pile *spare;
+    node_pile *blocks;  /* the first pile of each only chains it to the block before */
+    int64_t used;       /* of the last block's `count` piles */
+    order_node *merged; /* the result of the last merge */
+    size_t merged_room;
+    int64_t best_dropped; /* the best hope that a merge had no room for */
+} node_pool;
 
 static inline uint64_t node_hash(uint64_t unplaced) {
     uint64_t hash = unplaced * UINT64_C(0x9e3779b97f4a7c15);
     return (hash ^ hash >> 32) * UINT64_C(0xd6e8feb86659fd93);
 }
 
-bool pile_grow(run_state *run, node_pile **pile);
-void pile_free(run_state *run, node_pile **pile);
-int64_t pile_size(const node_pile *pile);
+void pool_free(node_pool *pool);
+bool pile_grow(node_pool *pool, node_pile **pile);
 
-static inline bool pile_add(run_state *run, node_pile **pile, order_node node) {
-    if ((!*pile || (*pile)->count == (*pile)->room) && !pile_grow(run, pile))
+static inline bool pile_add(node_pool *pool, node_pile **pile, order_node node) {
+    if ((!*pile || (*pile)->count == PILE_ROOM) && !pile_grow(pool, pile))
         return false;
     (*pile)->nodes[(*pile)->count++] = node;
     return true;
 }
 
-/* Empties `count` piles, `stride` apart, into one block that holds each subset once, at its best
- * hope. If there are more than `width`, it keeps the most hopeful and raises `dropped` to the best
- * hope among the others. What it keeps does not depend on the order in which nodes came. */
-bool piles_merge(run_state *run, node_pile **piles, int count, size_t stride, int64_t width,
-                 node_pile **merged, int64_t *dropped);
+/* Empties `count` piles, `stride` apart, into pool->merged, which then holds each subset once, at
+ * its best hope: the `width` most hopeful ones, whatever the order in which they came. Returns
+ * their number, or -1 without memory. */
+int64_t piles_merge(node_pool *pool, node_pile **piles, int count, size_t stride, int64_t width);

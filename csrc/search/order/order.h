@@ -18,6 +18,7 @@ pyeda_status order_search(search_part *part, int64_t work);
  * Unless told to `insist`, it takes a quarter of the free disk at most, and counts a need for
  * more as a lack of memory. */
 pyeda_status order_search_densely(search_part *part, const char *folder, bool insist);
+/* WORK_UNLIMITED where there are too many subsets. */
 int64_t order_dense_work(const search_part *part);
 
 /* Step 5: offers the part the best network in which parents come before their children. */

@@ -10,9 +10,8 @@ enum {
 };
 
 int64_t table_work(int variables, int64_t entries) {
-    if (variables > MOST_TABLE_VARIABLES)
-        return INT64_MAX;
-    return ((2 + entries / 4096) << variables) + 20 * entries;
+    int64_t per_subset = 2 + (entries < 1 << 24 ? entries : 1 << 24) / 4096;
+    return (per_subset << variables) + 20 * entries;
 }
 
 /* The variables that are seldom parents come first: then a variable's best parents change little
