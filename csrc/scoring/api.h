@@ -74,7 +74,7 @@ pyeda_status pyeda_list_parent_sets(pyeda_scorer *scorer, const pyeda_constraint
                                     const pyeda_listing *listing, const pyeda_control *control,
                                     pyeda_lists *lists);
 
-/* False for many rows of few variables, where the whole is listed in a way that shards cannot
+/* False where the whole is listed in a way that shards cannot
  * share. */
 bool pyeda_shards_pay(pyeda_scorer *scorer, const pyeda_constraints *constraints,
                       const pyeda_control *control);

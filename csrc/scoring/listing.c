@@ -5,6 +5,7 @@
 #include "core/bits.h"
 #include "scoring/formulas.h"
 #include "scoring/marginals.h"
+#include "scoring/sieve.h"
 #include "scoring/walk.h"
 
 #include <math.h>
@@ -36,6 +37,7 @@ typedef struct {
     double *root_configurations;
     found_sets *found;
     int most_depth, most_required;
+    double most_effort; /* after which a walk gives up */
     bool out_of_memory;
 } listing_job;
 
@@ -131,6 +133,7 @@ static int64_t walk_group(listing_job *job, child_group *group, int depth) {
                  .least_entropies = job->least_entropies,
                  .included = job->included,
                  .marginals = job->marginals,
+                 .polls_left = (int64_t)fmin(job->most_effort / CYCLES_BETWEEN_POLLS, 1e18),
                  .margin = job->options->margin,
                  .depth = depth < group->most_depth ? depth : group->most_depth,
                  .kept_depth = group->kept_depth};
@@ -140,7 +143,7 @@ static int64_t walk_group(listing_job *job, child_group *group, int depth) {
                 sharded ? 1 : (threads > 1 ? 64 : 4096), job->options->shard, job->options->shards);
     walk_run(&tour, job->found, threads);
     job->out_of_memory |= tour.out_of_memory;
-    if (!job->run.stopped) {
+    if (!job->run.stopped && tour.polls_left >= 0) {
         group->kept_depth = tour.depth;
         group->complete =
             !tour.cut_short || (tour.depth == group->most_depth && tour.depth < DEEPEST);
@@ -192,29 +195,72 @@ static void walk_early_rounds(listing_job *job, int full, double effort) {
     }
 }
 
-static void walk_in_rounds(listing_job *job) {
+static bool all_complete(const listing_job *job) {
+    for (int leader = 0; leader < job->scorer->variables; leader++)
+        if (!job->groups[leader].complete)
+            return false;
+    return true;
+}
+
+static sieve_request sieve_for(listing_job *job) {
+    return (sieve_request){job->scorer,
+                           &job->run,
+                           job->constraints->allowed,
+                           job->root_scores,
+                           job->least_entropies,
+                           job->options->margin,
+                           job->most_depth};
+}
+
+static double sieving_effort(listing_job *job) {
+    sieve_request request = sieve_for(job);
+    return job->most_required || job->options->shards > 1 ? INFINITY : sieve_effort(&request);
+}
+
+/* The walk's pruning cannot be foreseen, so it may try before a method of known cost sets out. */
+static bool walk_beats(listing_job *job, double effort) {
+    if (effort > ONE_ROUND_EFFORT) {
+        job->most_effort = fmin(effort, run_seconds_left(&job->run) * CYCLES_PER_SECOND) / 16;
+        walk_round(job, job->most_depth);
+        job->most_effort = INFINITY;
+    }
+    return all_complete(job);
+}
+
+static void list_by_sieve(listing_job *job) {
+    sieve_request request = sieve_for(job);
+    int finished = sieve_run(&request, job->found, &job->out_of_memory);
+    job->groups->kept_depth = finished;
+    job->groups->complete = finished == job->most_depth;
+}
+
+static void list_by_best_method(listing_job *job) {
     pyeda_scorer *scorer = job->scorer;
-    int full = job->most_depth;
-    double effort = effort_to(scorer, full);
-    if (effort > 2000.0 * (double)scorer->rows.count * scorer->variables)
+    double walking = effort_to(scorer, job->most_depth), sieving = sieving_effort(job);
+    if (fmin(walking, sieving) > 2000.0 * (double)scorer->rows.count * scorer->variables) {
         rows_least_entropies(&scorer->rows, shelf_curve(&scorer->bench.shelf, CURVE_N_LOG_N, 0),
                              &job->run, job->least_entropies);
-    family_limits limits = limits_of(job);
-    double summing =
-        effort > SMALL_EFFORT ? marginals_effort(scorer, limits, job->options->shards) : INFINITY;
-    walk_early_rounds(job, full, fmin(effort, 4 * summing));
-    if (!isinf(summing) && !run_should_stop(&job->run))
-        job->marginals = marginals_of(scorer, &job->run, limits);
-    walk_round(job, full);
+        sieving = sieving_effort(job);
+    }
+    double summing = fmin(walking, sieving) > SMALL_EFFORT
+                         ? marginals_effort(scorer, limits_of(job), job->options->shards)
+                         : INFINITY;
+    double known = fmin(sieving, summing);
+    if (!isinf(known) && walk_beats(job, known))
+        return;
+    if (sieving < summing)
+        list_by_sieve(job);
+    else
+        walk_early_rounds(job, job->most_depth, fmin(walking, 4 * summing));
+    if (summing <= sieving && !isinf(summing) && !run_should_stop(&job->run))
+        job->marginals = marginals_of(scorer, &job->run, limits_of(job));
+    walk_round(job, job->most_depth);
     run_free(&job->run, job->marginals);
 }
 
 static bool bound_unscored(listing_job *job, pyeda_lists *lists) {
     pyeda_scorer *scorer = job->scorer;
-    bool complete = true;
-    for (int leader = 0; leader < scorer->variables; leader++)
-        complete &= job->groups[leader].complete;
-    if (complete)
+    if (all_complete(job))
         return true;
     if (!(lists->unscored = run_alloc(&job->run, (size_t)scorer->variables, sizeof(int64_t))))
         return false;
@@ -243,6 +289,7 @@ static bool job_allocate(listing_job *job) {
         !job->root_configurations || !job->found)
         return false;
     job->least_entropies = job->root_scores + variables;
+    job->most_effort = INFINITY;
     /* The rest of the memory is for notes, and later for gathering and sorting these. */
     size_t most_bytes = run_memory_left(run) / 6 / threads;
     for (size_t thread = 0; thread < threads; thread++)
@@ -266,7 +313,7 @@ static pyeda_status list_sets(listing_job *job, pyeda_lists *lists) {
     pyeda_status status = job_allocate(job) ? score_roots(job) : PYEDA_OVER_MEMORY;
     if (status)
         return status;
-    walk_in_rounds(job);
+    list_by_best_method(job);
     if (!bound_unscored(job, lists) ||
         !found_gather(job->found, job->run.control.threads, &job->run, lists))
         return PYEDA_OVER_MEMORY;
@@ -298,7 +345,7 @@ bool pyeda_shards_pay(pyeda_scorer *scorer, const pyeda_constraints *constraints
         .scorer = scorer, .constraints = constraints, .options = &(pyeda_listing){0}};
     run_start(&job.run, control);
     bool pay = !job_allocate(&job) || score_roots(&job) ||
-               isinf(marginals_effort(scorer, limits_of(&job), 1));
+               isinf(fmin(sieving_effort(&job), marginals_effort(scorer, limits_of(&job), 1)));
     job_free(&job);
     return pay;
 }

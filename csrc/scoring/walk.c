@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { EFFORT_BETWEEN_POLLS = 1 << 20, VALUE_ROWS = 4 };
+enum { EFFORT_BETWEEN_POLLS = 2 * CYCLES_BETWEEN_POLLS, VALUE_ROWS = 4 };
 
 static bool walker_open(walker *self, walk *shared, found_sets *found) {
     const pyeda_scorer *scorer = shared->scorer;
@@ -79,7 +79,7 @@ static void start_path(walker *self) {
 static bool should_stop(walker *self) {
     if (self->effort > EFFORT_BETWEEN_POLLS) {
         self->effort = 0;
-        self->stopped |= run_should_stop(self->walk->run);
+        self->stopped |= run_should_stop(self->walk->run) || --self->walk->polls_left < 0;
     }
     return self->stopped;
 }

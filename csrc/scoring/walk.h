@@ -15,8 +15,9 @@ typedef struct {
     const bool *included;               /* by variable: whether it is one of the children */
     const int64_t *marginals;           /* see marginals.h; or NULL */
     int64_t margin;
-    int depth;      /* the most parents to add */
-    int kept_depth; /* sets up to this size were kept by an earlier walk */
+    atomic_llong polls_left; /* the walk gives up when this turns negative */
+    int depth;               /* the most parents to add */
+    int kept_depth;          /* sets up to this size were kept by an earlier walk */
 
     lane_constants constants;
     float growth; /* the least factor by which a parent multiplies the configurations */
@@ -48,7 +49,7 @@ typedef struct {
     note *subsets[DEEPEST]; /* the notes of the set less each member, where there are any */
 } path_step;
 
-enum { LEAF_BATCH = 32 };
+enum { LEAF_BATCH = 32, CYCLES_BETWEEN_POLLS = 1 << 19 };
 
 /* One thread of a walk. */
 typedef struct {

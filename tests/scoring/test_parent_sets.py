@@ -76,6 +76,16 @@ def test_more_than_64_variables(kernel):
         assert found[child] == undominated(all_scores(scorer, arities, child, max_parents=2))
 
 
+def united(parts, margin=0):
+    children = np.concatenate(
+        [np.repeat(range(part.variables), np.diff(part.first)) for part in parts]
+    )
+    order = np.argsort(children, kind="stable")
+    scores = np.concatenate([part.scores for part in parts])[order]
+    sets = np.concatenate([part.sets for part in parts])[order]
+    return ParentSets(sum(part.first for part in parts), scores, sets).tidy(Control(), margin)
+
+
 @pytest.fixture(scope="module")
 def large_table():
     return random_table(np.random.default_rng(6), 24, 900, 3)
@@ -96,34 +106,30 @@ def test_resources_do_not_change_the_lists(kernel, large_table, large_lists, res
 
 
 def test_shards_merge_into_the_whole(large_table, large_lists, monkeypatch):
-    merged = [[] for _ in large_lists]
+    parts = []
     for shard in range(5):
         monkeypatch.setenv("PYEDA_KERNEL", SUPPORTED_KERNELS[shard % len(SUPPORTED_KERNELS)])
         control = Control(threads=1 + shard % 2, time_limit=1e6 if shard == 3 else None)
-        part = scorer_for(*large_table, "bic").parent_sets(Constraints(), control, shard, 5)
-        assert entries(part) != large_lists
-        for whole, own in zip(merged, entries(part), strict=True):
-            whole += own
-    pairs = [pair for own in merged for pair in own]
-    lists = ParentSets(
-        np.cumsum([0, *map(len, merged)]),
-        np.array([score for _, score in pairs]),
-        np.array([[sum(1 << v for v in parents)] for parents, _ in pairs], np.uint64),
-    )
-    assert entries(lists.tidy(Control())) == large_lists
+        parts.append(scorer_for(*large_table, "bic").parent_sets(Constraints(), control, shard, 5))
+        assert entries(parts[-1]) != large_lists
+    assert entries(united(parts)) == large_lists
+
+
+def assert_bounded_when_stopped(scorer, constraints):
+    whole = entries(scorer.parent_sets(constraints, Control()))
+    assert scorer.parent_sets(constraints, Control(time_limit=0)).unscored is not None
+    for seconds in [0, 0.0005, 0.002, 0.01]:
+        lists = scorer.parent_sets(constraints, Control(time_limit=seconds))
+        bounds = [COMPLETE] * len(whole) if lists.unscored is None else lists.unscored
+        for wanted, found, bound in zip(whole, entries(lists), bounds, strict=True):
+            assert all(score <= bound for _, score in set(wanted) - set(found))
 
 
 @pytest.mark.parametrize("score", SCORES)
 def test_a_stopped_listing_bounds_what_it_missed(large_table, score):
     scorer = scorer_for(*large_table, score)
     constraints = Constraints(max_parents=None if score == "bic" else 3)
-    whole = entries(scorer.parent_sets(constraints, Control()))
-    assert scorer.parent_sets(constraints, Control(time_limit=0)).unscored is not None
-    for seconds in [0, 0.0005, 0.002, 0.01]:
-        lists = scorer.parent_sets(constraints, Control(time_limit=seconds))
-        bounds = [COMPLETE] * 24 if lists.unscored is None else lists.unscored
-        for wanted, found, bound in zip(whole, entries(lists), bounds, strict=True):
-            assert all(score <= bound for _, score in set(wanted) - set(found))
+    assert_bounded_when_stopped(scorer, constraints)
 
 
 def test_an_exception_while_polling_stops_the_listing_and_is_kept():
@@ -156,8 +162,31 @@ def test_many_rows_of_few_variables(score, threads, variables, most_states):
         assert found[child] == undominated(expected)
 
 
-@pytest.mark.parametrize(("variables", "rows", "pay"), [(14, 50_000, False), (40, 300, True)])
+@pytest.mark.parametrize(("variables", "rows", "pay"), [(14, 50_000, False), (70, 300, True)])
 def test_shards_pay_only_where_sets_are_counted_one_by_one(variables, rows, pay):
     codes = np.random.default_rng(9).integers(2, size=(rows, variables), dtype=np.uint8)
     scorer = scorer_for(codes, np.full(variables, 2), "bic")
     assert scorer.shards_pay(Constraints(), Control()) == pay
+
+
+@pytest.mark.parametrize("rows", [2, 7, 75, 640, 5000])
+@pytest.mark.parametrize("margin_nats", [0, 2])
+def test_sieving_binary_tables_equals_walking_them(kernel, rows, margin_nats):
+    """Binary tables are sieved, unless there are shards."""
+    rng = np.random.default_rng(rows)
+    variables = 37 if rows < 100 else 18
+    codes, arities = random_table(rng, variables, rows, 2)
+    scorer = scorer_for(codes, arities, "bic")
+    constraints = Constraints(allowed=pack_sets(rng.random((variables, variables)) < 0.9))
+    margin, control = margin_nats << scorer.shift, Control(threads=3)
+    assert not scorer.shards_pay(constraints, control)
+    walked = [scorer.parent_sets(constraints, control, shard, 2, margin) for shard in range(2)]
+    sieved = scorer.parent_sets(constraints, control, margin=margin)
+    expected = united(walked, margin)
+    for field in ("first", "scores", "sets"):
+        assert np.array_equal(getattr(sieved, field), getattr(expected, field))
+
+
+def test_a_stopped_sieve_bounds_what_it_missed():
+    scorer = scorer_for(*random_table(np.random.default_rng(10), 26, 600, 2), "bic")
+    assert_bounded_when_stopped(scorer, Constraints())

@@ -49,11 +49,11 @@ INLINE int lookup_reach(const plane_layout *layout, int tier) {
 }
 
 INLINE ints looked_up(const int32_t *table, ints counts, int tier) {
-    const __m256 *parts = (const __m256 *)table;
     (void)tier;
-    return (ints)_mm256_blendv_ps(_mm256_permutevar8x32_ps(parts[0], (__m256i)counts),
-                                  _mm256_permutevar8x32_ps(parts[1], (__m256i)counts),
-                                  (__m256)((words)counts << 28));
+    return (ints)_mm256_blendv_ps(
+        _mm256_permutevar8x32_ps((__m256)load(table), (__m256i)counts),
+        _mm256_permutevar8x32_ps((__m256)load(table + 8), (__m256i)counts),
+        (__m256)((words)counts << 28));
 }
 
 #include "scoring/kernels/body.h"

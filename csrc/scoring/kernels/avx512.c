@@ -46,12 +46,14 @@ INLINE int lookup_reach(const plane_layout *layout, int tier) {
 }
 
 INLINE ints looked_up(const int32_t *table, ints counts, int tier) {
-    const __m512i *parts = (const __m512i *)table;
-    __m512i index = (__m512i)counts, low = _mm512_permutex2var_epi32(parts[0], index, parts[1]);
+    __m512i index = (__m512i)counts;
+    __m512i low = _mm512_permutex2var_epi32((__m512i)load(table), index, (__m512i)load(table + 16));
     if (tier == 1)
         return (ints)low;
+    __m512i high =
+        _mm512_permutex2var_epi32((__m512i)load(table + 32), index, (__m512i)load(table + 48));
     return (ints)_mm512_mask_blend_epi32(_mm512_test_epi32_mask(index, _mm512_set1_epi32(32)), low,
-                                         _mm512_permutex2var_epi32(parts[2], index, parts[3]));
+                                         high);
 }
 
 #include "scoring/kernels/body.h"

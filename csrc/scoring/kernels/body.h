@@ -3,6 +3,7 @@
 
 #include "scoring/kernels/bounding.h"
 #include "scoring/kernels/screening.h"
+#include "scoring/kernels/sieving.h"
 #include "scoring/kernels/splitting.h"
 
 const kernel KERNEL_NAME = {
@@ -12,6 +13,7 @@ const kernel KERNEL_NAME = {
     .split = split,
     .compact = compact,
     .screen = screen,
+    .sieve = sieve_families,
     .inherit = inherit,
     .retire = retire,
     .cap_extensions = cap_extensions,

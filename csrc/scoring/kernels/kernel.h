@@ -5,7 +5,7 @@
  * gives the same lists. */
 #pragma once
 
-#include "scoring/scorer.h"
+#include "scoring/sieve.h"
 
 /* An estimate of n ln n is within ESTIMATE_ERROR * n + 1 / estimate_scale of the truth. The
  * polynomial contributes 1.2e-5, and rounding the rest, for n up to 2^28. */
@@ -67,6 +67,7 @@ typedef struct kernel {
      * does only that. */
     size_t (*compact)(const plane_layout *layout, partition *cells, int passes, uint32_t *blocks);
     void (*screen)(const screen_request *request);
+    void (*sieve)(sieve_stem *stem);
 
     /* Sets `best` to the least of the sources, and `limit`. False if no child is in play. */
     bool (*inherit)(const lane_constants *constants, const float *const *sources, int count,

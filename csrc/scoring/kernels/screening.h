@@ -19,9 +19,7 @@ INLINE ints computed(ints counts, float scale) {
 
 static TARGET void tabulate(plane_layout *layout) {
     int32_t *estimates = layout->estimates;
-    ints counts;
-    for (int place = 0; place < WIDTH; place++)
-        counts[place] = place;
+    ints counts = lane_numbers();
     for (int at = 0; at < layout->estimate_count / WIDTH; at++, counts += WIDTH)
         ((ints *)estimates)[at] = computed(counts, layout->estimate_scale);
     for (int size = 0; size < SMALL_CELL; size++)

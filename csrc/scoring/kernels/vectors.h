@@ -10,6 +10,7 @@
 #include "scoring/kernels/kernel.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef int32_t ints __attribute__((vector_size(4 * WIDTH)));
 typedef uint32_t words __attribute__((vector_size(4 * WIDTH)));
@@ -19,6 +20,17 @@ typedef float floats __attribute__((vector_size(4 * WIDTH)));
 
 INLINE floats every(float value) {
     return value - (floats){0};
+}
+
+INLINE ints load(const int32_t *from) {
+    ints loaded;
+    memcpy(&loaded, from, sizeof loaded);
+    return loaded;
+}
+
+INLINE ints lane_numbers(void) {
+    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load(numbers);
 }
 
 /* `chosen` comes from a comparison. */

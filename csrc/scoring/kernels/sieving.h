@@ -1,0 +1,258 @@
+/* The families of one stem; see sieve.h. */
+#pragma once
+
+/* table[indices], where no index is above `highest`. */
+INLINE ints gathered(const plane_layout *layout, const int32_t *table, ints indices, int highest) {
+    if (highest < lookup_reach(layout, 1))
+        return looked_up(table, indices, 1);
+    if (highest < lookup_reach(layout, 2))
+        return looked_up(table, indices, 2);
+    ints values;
+    for (int place = 0; place < WIDTH; place++)
+        values[place] = table[indices[place]];
+    return values;
+}
+
+/* From the counts with some members in their first state and the rest in either, to the cells.
+ * Three members are done at a time, on eight values in registers. */
+// clang-format off
+#define DEFINE_EXCLUDE(name, type)                                                                 \
+    INLINE void name##_few(type *counts, int stride, int members) {                                \
+        type few[8];                                                                               \
+        _Pragma("GCC unroll 8") for (int at = 0; at < 1 << members; at++)                          \
+            few[at] = counts[at * stride];                                                         \
+        _Pragma("GCC unroll 3") for (int bit = 1; bit < 1 << members; bit *= 2)                    \
+            _Pragma("GCC unroll 8") for (int at = 0; at < 1 << members; at++)                      \
+                if (!(at & bit))                                                                   \
+                    few[at] -= few[at + bit];                                                      \
+        _Pragma("GCC unroll 8") for (int at = 0; at < 1 << members; at++)                          \
+            counts[at * stride] = few[at];                                                         \
+    }                                                                                              \
+    INLINE void name##_pass(type *counts, int size, int done, int members) {                       \
+        for (int block = 0; block < 1 << size; block += 1 << (done + members))                     \
+            for (int at = block; at < block + (1 << done); at++)                                   \
+                name##_few(counts + at, 1 << done, members);                                       \
+    }                                                                                              \
+    INLINE void name(type *counts, int size) {                                                     \
+        int done = 0;                                                                              \
+        for (; done + 3 <= size; done += 3)                                                        \
+            name##_pass(counts, size, done, 3);                                                    \
+        if (size - done == 2)                                                                      \
+            name##_pass(counts, size, done, 2);                                                    \
+        else if (size - done == 1)                                                                 \
+            name##_pass(counts, size, done, 1);                                                    \
+    }
+DEFINE_EXCLUDE(exclude_vectors, ints)
+DEFINE_EXCLUDE(exclude_scalars, int32_t)
+// clang-format on
+
+INLINE void place_subsets(sieve_stem *stem, int size) {
+    const sieve_level *level = stem->level;
+    typedef int32_t place_triple __attribute__((vector_size(16))); /* and one unused */
+    place_triple *restrict places = (place_triple *)stem->places;
+    places[0] = (place_triple){0, level->first_single, level->first_pair, 0};
+#pragma GCC unroll 4
+    for (int member = 0; member < size; member++) {
+        const int32_t *steps = level->steps[stem->lanes[member]];
+#pragma GCC unroll 8
+        for (int subset = 0; subset < 1 << member; subset++) {
+            place_triple step;
+            memcpy(&step, steps + __builtin_popcount((unsigned)subset), sizeof step);
+            places[subset + (1 << member)] =
+                places[subset] + (step & (place_triple){-1, -1, -1, 0});
+        }
+    }
+}
+
+/* Whether each member leaves enough unexplained for any gain that involves it to be enough. */
+INLINE bool promising(const sieve_stem *stem, int size) {
+    const int32_t *sums = stem->level->sums;
+    int all = (1 << size) - 1;
+    bool enough = true;
+    for (int member = 0; member < size; member++)
+        enough &= sums[stem->places[4 * (all ^ 1 << member)]] - sums[stem->places[4 * all]] >=
+                  stem->level->least_gain;
+    return enough;
+}
+
+/* Lanes from the stem's lowest on count as empty, which keeps unused pairs' cells in range. */
+INLINE void count_stem(sieve_stem *stem, int size, ints *cells) {
+    const int32_t *counts = stem->level->counts, *places = stem->places;
+    int32_t *restrict sizes = stem->sizes;
+#pragma GCC unroll 16
+    for (int subset = 0; subset < 1 << size; subset++)
+        sizes[subset] = counts[places[4 * subset]];
+    exclude_scalars(sizes, size);
+    for (int lane = 0; lane <= stem->lanes[0]; lane += WIDTH) {
+        ints wanted = lane_numbers() + lane < stem->lanes[0];
+#pragma GCC unroll 16
+        for (int subset = 0; subset < 1 << size; subset++)
+            cells[subset] = load(counts + places[4 * subset + 1] + lane) & wanted;
+        exclude_vectors(cells, size);
+#pragma GCC unroll 16
+        for (int subset = 0; subset < 1 << size; subset++)
+            *(ints *)(stem->singles + subset * SIEVE_LANES + lane) = cells[subset];
+    }
+}
+
+INLINE int select_slices(sieve_stem *stem, int size) {
+    const sieve_level *level = stem->level;
+    int32_t *restrict selected = stem->selected;
+    int count = 0;
+    for (int part = 0; part < level->slices; part++) {
+        uint32_t rows = UINT32_MAX;
+        for (int member = 0; member < size; member++)
+            rows &= level->columns[stem->lanes[member] * level->slices + part];
+        selected[2 * count] = part;
+        selected[2 * count + 1] = (int32_t)rows;
+        count += rows != 0 || level->slices <= 4; /* a fixed count predicts better */
+    }
+    return count;
+}
+
+INLINE ints own_counts(const sieve_stem *stem, int selected, int pair) {
+    const sieve_level *level = stem->level;
+    ints counts = {0};
+    for (const int32_t *next = stem->selected; next < stem->selected + 2 * selected; next += 2) {
+        words both = *(const words *)(level->pair_rows + next[0] * level->pair_stride + pair);
+        counts += popcount(both & (uint32_t)next[1]) << (int32_t)level->parts[next[0]].weight_shift;
+    }
+    return counts;
+}
+
+/* The families of a stem and one vector of pairs. */
+typedef struct {
+    int first, highest; /* the first pair, and the highest lane in `low` and `high` */
+    ints low, high, in_use;
+    ints sums;
+} family_vector;
+
+INLINE ints four_cells(screening job, ints both, ints low, ints high, int size) {
+    return (n_log_n(job, both) + n_log_n(job, low - both)) +
+           (n_log_n(job, high - both) + n_log_n(job, size - low - (high - both)));
+}
+
+INLINE ints sum_families(const sieve_stem *stem, int size, const ints *cells,
+                         family_vector families, int highest) {
+    screening job = {.layout = stem->level->layout};
+    ints sums = {0};
+#pragma GCC unroll 8
+    for (int at = 0; at < 1 << size; at++) {
+        const int32_t *singles = stem->singles + at * SIEVE_LANES;
+        ints low = gathered(job.layout, singles, families.low, highest);
+        ints high = gathered(job.layout, singles, families.high, highest);
+        int rows = stem->sizes[at];
+        if (__builtin_expect(rows < lookup_reach(job.layout, 1), 1))
+            sums += four_cells(at_tier(job, 1), cells[at], low, high, rows);
+        else if (rows < lookup_reach(job.layout, 2))
+            sums += four_cells(at_tier(job, 2), cells[at], low, high, rows);
+        else
+            sums += four_cells(job, cells[at], low, high, rows);
+    }
+    return sums;
+}
+
+/* The sums of the families without some members, numbered as for sieve_keep. */
+INLINE ints sums_without(const sieve_stem *stem, int size, const family_vector *families,
+                         int members) {
+    const int32_t *places = stem->places + 4 * (((1 << size) - 1) ^ members >> 2);
+    const int32_t *sums = stem->level->sums;
+    if ((members & 3) == 0)
+        return load(sums + places[2] + families->first);
+    if ((members & 3) == 3)
+        return (ints){0} + sums[places[0]];
+    return gathered(stem->level->layout, sums + places[1],
+                    members & 1 ? families->high : families->low, families->highest);
+}
+
+/* Negative where one member, as a parent of the other, adds enough to the fit given the rest. */
+INLINE ints shortfall(const sieve_stem *stem, int size, const family_vector *families, int first,
+                      int second) {
+    ints gain = (families->sums - sums_without(stem, size, families, 1 << first)) -
+                (sums_without(stem, size, families, 1 << second) -
+                 sums_without(stem, size, families, 1 << first | 1 << second));
+    return stem->level->least_gain - 1 - gain;
+}
+
+/* A child needs every other member to add enough. */
+static TARGET __attribute__((noinline)) void keep_hopeful(sieve_stem *stem, int size,
+                                                          const family_vector *families) {
+    ints children = families->in_use & ((4 << size) - 1);
+    for (int first = 1; first < size + 2; first++)
+        for (int second = 0; second < first; second++)
+            children &=
+                shortfall(stem, size, families, first, second) >> 31 | ~(1 << first | 1 << second);
+    if (!any_negative(-children))
+        return;
+    for (int place = 0; place < WIDTH; place++)
+        if (children[place])
+            sieve_keep(stem, families->first + place, (uint32_t)children[place]);
+}
+
+/* So one test for every two members rules out most families. */
+INLINE bool any_hopeful(const sieve_stem *stem, int size, const family_vector *families) {
+    ints hopeful = shortfall(stem, size, families, 0, 1);
+#pragma GCC unroll 4
+    for (int first = 2; first < size + 2; first += 2)
+        hopeful |= shortfall(stem, size, families, first, first <= size ? first + 1 : first - 1);
+    return any_negative(hopeful & families->in_use);
+}
+
+INLINE void store_until(int32_t *array, int place, int end, ints values) {
+    if (place + WIDTH <= end)
+        memcpy(array + place, &values, sizeof values);
+    else
+        memcpy(array + place, &values, (size_t)(end - place) * sizeof *array);
+}
+
+INLINE void sieve_pairs(sieve_stem *stem, int size, int selected, int first, ints *cells) {
+    const sieve_level *level = stem->level;
+    int lowest = stem->lanes[0], all = (1 << size) - 1;
+    family_vector families = {.first = first, .highest = lowest};
+    families.in_use = lane_numbers() + first < lowest * (lowest - 1) / 2;
+    families.low = (load(level->low + first) & families.in_use) | (lowest & ~families.in_use);
+    families.high = (load(level->high + first) & families.in_use) | (lowest & ~families.in_use);
+    ints own = cells[all] = own_counts(stem, selected, first) & families.in_use;
+#pragma GCC unroll 16
+    for (int subset = 0; subset < all; subset++)
+        cells[subset] =
+            load(level->counts + stem->places[4 * subset + 2] + first) & families.in_use;
+    exclude_vectors(cells, size);
+    families.sums = lowest < lookup_reach(level->layout, 1)
+                        ? sum_families(stem, size, cells, families, 0)
+                        : sum_families(stem, size, cells, families, lowest);
+    if (level->stored) {
+        store_until(level->counts, stem->places[4 * all + 2] + first, stem->end, own);
+        store_until(level->sums, stem->places[4 * all + 2] + first, stem->end, families.sums);
+    }
+    if (!any_hopeful(stem, size, &families))
+        return;
+#pragma GCC unroll 16
+    for (int at = 0; at <= all; at++)
+        ((ints *)stem->both)[at] = cells[at];
+    family_vector copy = families; /* so that the original can stay in registers */
+    keep_hopeful(stem, size, &copy);
+}
+
+INLINE void sieve_sized(sieve_stem *stem, int size, ints *cells) {
+    place_subsets(stem, size);
+    if (!stem->level->stored && !promising(stem, size))
+        return;
+    count_stem(stem, size, cells);
+    int selected = select_slices(stem, size), lowest = stem->lanes[0];
+    for (int first = 0; first < lowest * (lowest - 1) / 2; first += WIDTH)
+        sieve_pairs(stem, size, selected, first, cells);
+}
+
+static TARGET void sieve_families(sieve_stem *stem) {
+    ints cells[8];
+    /* With a constant size the loops unroll, and the cells stay in registers. */
+    switch (stem->level->stem_size) {
+    case 2:
+        return sieve_sized(stem, 2, cells);
+    case 3:
+        return sieve_sized(stem, 3, cells);
+    default:
+        return sieve_sized(stem, stem->level->stem_size, (ints *)stem->both);
+    }
+}
