@@ -76,8 +76,18 @@ def _discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _buffer_output() -> None:
+    """Under PYTHONUNBUFFERED, the rest of a write that a signal cuts short would be lost."""
+    raw = getattr(sys.stdout, "buffer", None)
+    if isinstance(raw, io.FileIO) and raw.name == "<stdout>":
+        buffered = io.BufferedWriter(io.FileIO(raw.fileno(), "w", closefd=False))
+        encoding, errors = sys.stdout.encoding, sys.stdout.errors
+        sys.stdout = io.TextIOWrapper(buffered, encoding, errors, line_buffering=True)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    _buffer_output()
     if isinstance(sys.stdout, io.TextIOWrapper):  # the locale may lack a name's letters
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

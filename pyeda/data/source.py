@@ -3,7 +3,6 @@
 import codecs
 import contextlib
 import fcntl
-import functools
 import itertools
 import json
 import os
@@ -56,7 +55,12 @@ def read_bytes(path: FilePath) -> Iterator[bytes]:
     """Pieces of at most BLOCK_BYTES, unpacked. From a pipe, each is what has arrived."""
     with contextlib.ExitStack() as stack:
         file: Any = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))  # noqa: PTH123
-        read = functools.partial(file.read1, _piece_size(file))
+        buffer = memoryview(bytearray(_piece_size(file)))
+
+        def read() -> bytes:
+            """`read1` shrinks a new block for each piece, and the scraps make the heap grow."""
+            return bytes(buffer[: file.readinto1(buffer)])
+
         head = read()
         while 0 < len(head) < 8 and (more := read()):
             head += more
