@@ -110,7 +110,7 @@ static int add_cuts(diver *self, subproblem *node) {
         return count;
     for (int inside = 2; inside <= 2; inside++)
         count += cuts_add_clusters(relaxation, space, &self->support, inside, 5, &self->scratch);
-    if (count < 5 && (root ? 10 : 5))
+    if (count < 5)
         count += cuts_add_halves(relaxation, space, root ? 10 : 5, &self->scratch);
     return count;
 }
@@ -186,7 +186,9 @@ static void explore(diver *self, int level) {
     lp_space *space = &self->space;
     for (;;) {
         lp_outcome outcome;
-        verdict state = level < DEEPEST ? tighten(self, node, &outcome) : POSTPONED;
+        if (level == DEEPEST)
+            self->task->work = 0;
+        verdict state = tighten(self, node, &outcome);
         if (state == CLOSED)
             return;
         if (state == POSTPONED || space->over_memory || run_should_stop(space->part->run)) {
