@@ -81,6 +81,7 @@ typedef struct {
     summation *job;
     int64_t task, claimed;
     size_t effort;
+    bool reports; /* whether this is the caller's thread */
     buffer lists[MOST_LANES + 2]; /* by the number of lanes summed out */
     uint32_t table[2 * DENSE_SIZE];
     dense_summer dense;
@@ -92,6 +93,8 @@ static bool claim(summer *self) {
         self->claimed = atomic_fetch_add(&self->job->next_task, 1);
     if (self->task++ < self->claimed)
         return false;
+    if (self->reports)
+        self->job->run->progress.done = fmin(ldexp((double)self->claimed, -SHARED_LANES), 1);
     self->claimed = -1;
     return true;
 }
@@ -160,7 +163,6 @@ static void visit(summer *self, marginal_choice choice, cell_list list, int dept
 }
 
 static void work(void *context, int thread) {
-    (void)thread;
     summation *job = context;
     const pyeda_scorer *scorer = job->scorer;
     curve_shelf shelf;
@@ -169,6 +171,7 @@ static void work(void *context, int thread) {
     size_t bytes = job->whole.size * sizeof(occupied_cell);
     if (opened && self && buffer_reserve(self->lists, job->run, bytes)) {
         self->job = job;
+        self->reports = !thread;
         self->claimed = -1;
         self->dense.scorer = scorer;
         self->dense.limits = job->limits;
