@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -149,3 +150,17 @@ def test_a_live_stream_is_saved_as_it_goes_and_when_it_is_stopped(stop):
         process.send_signal(stop)
         assert "40 cases learned are kept" in process.stderr.read().decode()
     assert load_learner("state.json").cases == 40
+
+
+@pytest.mark.unsanitized
+def test_a_source_that_is_suspended_on_a_full_pipe_loses_no_case(monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    words = "sample start.bif --rows 400000 --seed 1"
+    assert command(f"{words} -o sample.csv") == 0
+    source = [sys.executable, "-m", "pyeda", *words.split()]
+    with subprocess.Popen(source, stdout=subprocess.PIPE) as process:
+        head = process.stdout.read(100_000)  # the middle of one long write
+        process.send_signal(signal.SIGSTOP)
+        os.waitpid(process.pid, os.WUNTRACED)
+        process.send_signal(signal.SIGCONT)
+        assert head + process.stdout.read() == Path("sample.csv").read_bytes()
