@@ -103,6 +103,10 @@ int64_t formula_score(workbench *bench, const partition *parents, double configu
     return formula_complete(bench->scorer, parents, terms, lane);
 }
 
+bool formula_one_curve(pyeda_score score) {
+    return score != PYEDA_K2 && score != PYEDA_FNML;
+}
+
 bool formula_below_likelihood(pyeda_score score) {
     return score != PYEDA_BDQ && score != PYEDA_LOO;
 }

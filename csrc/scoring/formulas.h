@@ -29,6 +29,9 @@ int64_t formula_score(workbench *bench, const partition *parents, double configu
 int64_t formula_ceiling(workbench *bench, const partition *parents, double configurations, int lane,
                         int64_t least_entropy);
 
+/* Whether a set has the same curve as a family and as parents, whatever the child. */
+bool formula_one_curve(pyeda_score score);
+
 /* Whether the score never exceeds the log-likelihood. */
 bool formula_below_likelihood(pyeda_score score);
 

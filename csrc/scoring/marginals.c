@@ -2,6 +2,8 @@
  * order that makes either choice one linear pass, and is stored whole once that is cheaper. */
 #include "scoring/marginals.h"
 
+#include "scoring/formulas.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -81,7 +83,7 @@ typedef struct {
     summation *job;
     int64_t task, claimed;
     size_t effort;
-    bool reports; /* whether this is the caller's thread */
+    bool reports;                 /* whether this is the caller's thread */
     buffer lists[MOST_LANES + 2]; /* by the number of lanes summed out */
     uint32_t table[2 * DENSE_SIZE];
     dense_summer dense;
@@ -164,21 +166,15 @@ static void visit(summer *self, marginal_choice choice, cell_list list, int dept
 
 static void work(void *context, int thread) {
     summation *job = context;
-    const pyeda_scorer *scorer = job->scorer;
-    curve_shelf shelf;
-    bool opened = shelf_open(&shelf, job->run, &scorer->scale, 0);
     summer *self = run_zeroed(job->run, 1, sizeof *self);
+    bool opened = self && bench_open(&self->dense.bench, job->scorer, job->run);
     size_t bytes = job->whole.size * sizeof(occupied_cell);
-    if (opened && self && buffer_reserve(self->lists, job->run, bytes)) {
+    if (opened && buffer_reserve(self->lists, job->run, bytes)) {
         self->job = job;
         self->reports = !thread;
         self->claimed = -1;
-        self->dense.scorer = scorer;
         self->dense.limits = job->limits;
         self->dense.sums = job->sums;
-        self->dense.n_log_n = shelf_curve(&shelf, CURVE_N_LOG_N, 0);
-        for (int64_t count = 0; count < TABULATED_COUNTS && count <= scorer->rows.total; count++)
-            self->dense.tabulated[count] = curve_at(self->dense.n_log_n, count);
         cell_list own = {memcpy(self->lists->start, job->whole.cells, bytes), job->whole.size};
         visit(self, (marginal_choice){.cells = 1}, own, 0);
     } else {
@@ -186,8 +182,9 @@ static void work(void *context, int thread) {
     }
     for (int depth = 0; self && depth < MOST_LANES + 2; depth++)
         run_free(job->run, self->lists[depth].start);
+    if (self)
+        bench_close(&self->dense.bench);
     run_free(job->run, self);
-    shelf_close(&shelf);
 }
 
 /* `cells` has room for the distinct rows twice. */
@@ -235,15 +232,18 @@ static bool applies(const pyeda_scorer *scorer) {
     int all_bits = 0;
     for (int lane = 0; lane < scorer->variables; lane++)
         all_bits += bits_of(scorer->arity[lane]);
-    return scorer->penalised && scorer->variables <= MOST_LANES && all_bits < 64 &&
+    return formula_one_curve(scorer->score) && scorer->variables <= MOST_LANES && all_bits < 64 &&
            scorer->rows.unit == 1 && scorer->rows.total <= INT32_MAX;
 }
 
 static double counting_effort(const pyeda_scorer *scorer, double cells) {
-    double rows = (double)scorer->rows.count;
-    return scorer->layout.in_use
-               ? 2.2 * (scorer->whole.members + fmin(cells, rows)) * scorer->layout.planes
-               : rows * scorer->variables;
+    double rows = (double)scorer->rows.count, occupied = fmin(cells, rows), states = 0;
+    if (!scorer->layout.in_use)
+        return rows * scorer->variables;
+    /* Without a screen, every count of every child is looked up. */
+    for (int lane = 0; !scorer->penalised && lane < scorer->variables; lane++)
+        states += scorer->arity[lane];
+    return 2.2 * (scorer->whole.members + occupied) * scorer->layout.planes + occupied * states / 2;
 }
 
 /* The sets are tallied by the logarithm of their cells. The constants are fitted to timings. */

@@ -14,11 +14,11 @@ typedef struct {
  * one shard of the sets. */
 double marginals_effort(const pyeda_scorer *scorer, family_limits limits, int shards);
 
-/* The sum of n ln n over the cells of each set within the limits, indexed by its lanes. NULL if
- * time or memory runs out. */
+/* The sum of the score's curve over the cells of each set within the limits, indexed by its lanes.
+ * NULL if time or memory runs out. */
 int64_t *marginals_of(const pyeda_scorer *scorer, run_state *run, family_limits limits);
 
-/* A child's log-likelihood. */
+/* A child's score, but for the term in the arities. */
 static inline int64_t marginal_fit(const int64_t *marginals, uint32_t parents, int lane) {
     return marginals[parents | UINT32_C(1) << lane] - marginals[parents];
 }
@@ -38,14 +38,10 @@ static inline bool choice_keep(marginal_choice *choice, int arity, family_limits
            __builtin_popcount(choice->lanes) <= limits.most_lanes;
 }
 
-enum { TABULATED_COUNTS = 1 << 14 };
-
 typedef struct {
-    const pyeda_scorer *scorer;
+    workbench bench;
     family_limits limits;
     int64_t *sums;
-    curve *n_log_n;
-    int64_t tabulated[TABULATED_COUNTS];
 } dense_summer;
 
 /* Adds to the sums of all sets that complete the choice. `counts` has `stride` cells of the kept

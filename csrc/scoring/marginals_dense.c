@@ -1,24 +1,26 @@
 /* Summing variables out of a table that is full enough to be stored whole. */
+#include "scoring/formulas.h"
 #include "scoring/marginals.h"
 
-static int64_t sum_n_log_n(dense_summer *self, const uint32_t *counts, size_t size, bool small) {
+/* No count is above `highest`. */
+static int64_t sum_curve(curve *values, const uint32_t *counts, size_t size, int64_t highest) {
+    highest = highest < values->scale->total ? highest : values->scale->total;
     int64_t sum = 0;
-    if (small) {
+    if (highest < values->ready || (highest < 4 * (int64_t)size && curve_extend(values, highest))) {
 #pragma GCC unroll 8
         for (size_t at = 0; at < size; at++)
-            sum += self->tabulated[counts[at]];
+            sum += curve_ready_at(values, counts[at]);
         return sum;
     }
     for (size_t at = 0; at < size; at++)
-        sum += counts[at] < TABULATED_COUNTS ? self->tabulated[counts[at]]
-                                             : curve_at(self->n_log_n, counts[at]);
+        sum += curve_at(values, counts[at]);
     return sum;
 }
 
-/* `stride` is the number of counts over which the variable does not change. True if all sums are
- * tabulated. */
-static bool sum_out(const uint32_t *restrict counts, size_t size, size_t stride, size_t arity,
-                    uint32_t *restrict summed) {
+/* `stride` is the number of counts over which the variable does not change. Returns a bound on the
+ * sums. */
+static uint32_t sum_out(const uint32_t *restrict counts, size_t size, size_t stride, size_t arity,
+                        uint32_t *restrict summed) {
     uint32_t bits = 0;
     for (const uint32_t *end = counts + size; counts < end; counts += stride * arity) {
         const uint32_t *partial = counts, *last = counts + (arity - 1) * stride;
@@ -33,16 +35,16 @@ static bool sum_out(const uint32_t *restrict counts, size_t size, size_t stride,
                 bits |= summed[at] += last[at];
         summed += stride;
     }
-    return bits < TABULATED_COUNTS;
+    return bits;
 }
 
 static void visit(dense_summer *self, marginal_choice choice, const uint32_t *counts, size_t size,
-                  size_t stride, bool small, uint32_t *spare) {
-    while (choice.lane < self->scorer->variables) {
-        size_t arity = (size_t)self->scorer->arity[choice.lane], rest = size / arity;
+                  size_t stride, uint32_t highest, uint32_t *spare) {
+    while (choice.lane < self->bench.scorer->variables) {
+        size_t arity = (size_t)self->bench.scorer->arity[choice.lane], rest = size / arity;
         marginal_choice without = {choice.lane + 1, choice.lanes, choice.cells};
         if (arity == 1)
-            visit(self, without, counts, size, stride, small, spare);
+            visit(self, without, counts, size, stride, highest, spare);
         else
             visit(self, without, spare, rest, stride, sum_out(counts, size, stride, arity, spare),
                   spare + rest);
@@ -50,7 +52,8 @@ static void visit(dense_summer *self, marginal_choice choice, const uint32_t *co
             return;
         stride *= arity;
     }
-    self->sums[choice.lanes] += sum_n_log_n(self, counts, size, small);
+    self->sums[choice.lanes] +=
+        sum_curve(formula_family_curve(&self->bench, choice.cells, 1), counts, size, highest);
 }
 
 void marginals_add_dense(dense_summer *self, marginal_choice choice, const uint32_t *counts,
@@ -58,5 +61,5 @@ void marginals_add_dense(dense_summer *self, marginal_choice choice, const uint3
     uint32_t bits = 0;
     for (size_t at = 0; at < size; at++)
         bits |= counts[at];
-    visit(self, choice, counts, size, stride, bits < TABULATED_COUNTS, spare);
+    visit(self, choice, counts, size, stride, bits, spare);
 }

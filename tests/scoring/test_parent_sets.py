@@ -144,13 +144,15 @@ def test_an_exception_while_polling_stops_the_listing_and_is_kept():
         control.raise_pending()
 
 
-@pytest.mark.parametrize("score", ["bic", "aic", "hqc"])
+@pytest.mark.parametrize("score", ["bic", "aic", "bdeu", "bdq", "qnml", "loo"])
 @pytest.mark.parametrize(
     ("threads", "variables", "most_states"), [(1, 13, 2), (3, 13, 4), (2, 9, 9)]
 )
 def test_many_rows_of_few_variables(score, threads, variables, most_states):
     """These are summed from one contingency table."""
-    codes, arities = random_table(np.random.default_rng(8), variables, 30_000, most_states)
+    codes, arities = random_table(
+        np.random.default_rng(8), variables, 30_000 if score.endswith("ic") else 3000, most_states
+    )
     scorer = scorer_for(codes, arities, score)
     required = np.zeros((variables, variables), bool)
     required[4, 7] = True
