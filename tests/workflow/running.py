@@ -38,7 +38,7 @@ def results(folder):
     return {
         path.relative_to(folder).as_posix(): path.read_bytes()
         for path in files
-        if path.parent.name != ".jobs" or path.name.startswith(".")
+        if ".jobs" not in path.parts or path.name.startswith(".")
     }
 
 

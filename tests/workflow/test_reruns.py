@@ -56,6 +56,7 @@ def test_each_edit_runs_exactly_its_jobs_and_leaves_nothing_stale(tmp_path):
     assert after({first_c_file("online"): NEW_FUNCTION.format("online_new")}) == ONLINE
     assert after({first_c_file("scoring"): NEW_FUNCTION.format("scoring_new")}) == ONEMAX | BOARD
 
+    shutil.rmtree(project / ".snakemake")  # as people do, and it must hide no change
     (project / "mine.yaml").write_text("ebna: {generations: {populations: [20, 30, 60, 100]}}")
     assert after({}) == ONEMAX | BOARD
     evaluated = (project / "logs/ebna/generations/onemax-10-exact.log").read_text().splitlines()

@@ -94,6 +94,7 @@ def prepare():
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if not workflow.is_main_process:
         return
+    startup.keep_metadata_with_results()
     startup.clear_up_after_killed_run()
     asked = workflow.resource_settings
     if asked.cores is None and asked.nodes is None:

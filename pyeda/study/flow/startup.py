@@ -1,5 +1,6 @@
 """What happens before the first job: a fresh library, and recovery from a killed run."""
 
+import contextlib
 import fcntl
 import importlib.util
 import os
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from pyeda._native.digest import source_digest
 from pyeda.study.flow.digests import CSRC, library_file
+from pyeda.study.flow.records import FOLDER
 from pyeda.study.home import HOME, IN_CHECKOUT
 
 _STATE = Path(".snakemake")
@@ -40,12 +42,24 @@ def rebuild_library() -> None:
     importlib.invalidate_caches()
 
 
+def keep_metadata_with_results() -> None:
+    """Snakemake takes a result whose metadata is lost for current, so the two stay together."""
+    _STATE.mkdir(exist_ok=True)
+    for name in ("metadata", "incomplete"):
+        link, folder = _STATE / name, FOLDER / name
+        folder.mkdir(parents=True, exist_ok=True)
+        if link.is_dir() and not link.is_symlink():  # another workflow has run here
+            shutil.copytree(link, folder, dirs_exist_ok=True)
+            shutil.rmtree(link)
+        with contextlib.suppress(FileExistsError):
+            link.symlink_to(os.path.relpath(folder.absolute(), _STATE.resolve()))
+
+
 def clear_up_after_killed_run() -> None:
     """Remove Snakemake's locks and unfinished files, unless another run is alive here.
 
     Every run holds a shared lock that the system releases when it ends, however it ends.
     """
-    _STATE.mkdir(exist_ok=True)
     alive = os.open(_STATE / "alive", os.O_RDWR | os.O_CREAT, 0o666)  # open until the end
     try:
         fcntl.flock(alive, fcntl.LOCK_EX | fcntl.LOCK_NB)
