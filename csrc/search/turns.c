@@ -15,6 +15,7 @@ static const int64_t LONGEST_TURN = INT64_C(1) << 44;
 static const int64_t LONG_TURN = 400000;
 /* The heuristic alone stops after a turn of this much work for each entry and variable. */
 static const int64_t HEURISTIC_EFFORT = 20;
+static const int64_t SHORT_LIST = 40;
 
 /* Sizes of parts, in variables. */
 enum {
@@ -34,14 +35,15 @@ static bool can_prove(const part_solver *solver) {
     return solver->has_order || solver->has_cluster || solver->has_dense;
 }
 
-/* The engine with the tighter bound is the likelier to finish. */
+/* It is the likelier to finish while it has the tighter bound, and where the lists are short. */
 static int64_t cluster_work(const part_solver *solver, int64_t work) {
     int variables = solver->part.lists.variables;
     if (!solver->has_order)
         return work;
     if (variables < MEDIUM_PART || work < LONG_TURN)
         return 0;
-    int64_t share = solver->cluster_leads ? 4 * work : work / 2;
+    bool short_lists = lists_entries(&solver->part.lists) < SHORT_LIST * variables;
+    int64_t share = solver->cluster_leads || short_lists ? 4 * work : work / 2;
     return variables >= LARGE_PART ? 4 * share : share;
 }
 

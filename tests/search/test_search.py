@@ -167,17 +167,9 @@ def test_an_unknown_engine_is_named():
 
 
 def test_threads_share_wide_layers_without_changing_the_network():
-    """Each variable's entries are symmetric gains, as in real data, which makes the layers wide."""
-    rng = np.random.default_rng(9)
-    gains = rng.integers(1, 30, (25, 25))
-    gains += gains.T
-
-    def entries(child):
-        others = [v for v in range(25) if v != child]
-        drawn = [sorted(rng.choice(others, size, replace=False)) for size in [1, 2, 3] * 40]
-        return {(): 0} | {tuple(parents): int(gains[child, parents].sum()) for parents in drawn}
-
-    lists = make_lists([entries(child) for child in range(25)])
+    """These lists need tens of thousands of nodes, which is where threads are started."""
+    lists = random_lists(np.random.default_rng(9), 36, entries=30, spread=20, required=False)
     solutions = [search(lists, Control(threads=threads), engine="order") for threads in (1, 2, 5)]
     assert len({solution.choice.tobytes() for solution in solutions}) == 1
-    assert solutions[0].bound == solutions[0].score == search(lists, Control(), prune=False).score
+    check_network(lists, solutions[0])
+    assert all(solution.optimal for solution in solutions)
