@@ -13,4 +13,5 @@ EXPECTED = "Specify a conda environment or container for each rule."
 done = subprocess.run(["snakemake", "--lint"], capture_output=True, text=True)
 lints = re.findall(r"^ +\* (.*):$", done.stderr, re.MULTILINE)
 if done.returncode and set(lints) != {EXPECTED}:
-    sys.exit(re.sub(rf" +\* {EXPECTED}:\n(.+\n)+", "", done.stderr))
+    others = re.sub(rf" +\* {EXPECTED}:\n(?:      .+\n)+", "", done.stderr)
+    sys.exit(re.sub(r"Lints for .*\n\n", "", others))
