@@ -1,27 +1,24 @@
 /* Exact bounds from inexact prices.
  *
  * Take any price for each cut, not negative unless it is an equality. A network that keeps the cuts
- * weighs at least its weight plus the priced coefficients less the priced limits, and each variable
- * adds to that at least the least of its columns. Weights and prices are whole numbers here, and
- * every sum is kept below 2^53, so the doubles that hold them never round. */
+ * weighs at least its own weight, plus the prices of the cuts that its columns are in, less the
+ * priced limits; and each variable adds to that at least the least of its columns. Weights and
+ * prices are whole numbers here, and every sum stays below 2^53, so their doubles never round. */
 #include "search/cluster/lp.h"
 
-#include <string.h>
-
 enum { WEIGHT_BITS = 40, FINEST_SHIFT = -24, JITTER_BITS = 7 };
-static const double EXACT_BELOW = 0x1p52; /* leaves room for a weight */
-static const double UNRESOLVED = 0x1p19;  /* a gap that rounding and jitter could account for */
+static const double EXACT_BELOW = 0x1p51; /* leaves room for a weight and a gap */
+static const double UNRESOLVED = 0x1p20;  /* a gap that rounding and jitter could account for */
 
-static int shift_for(int64_t range) {
+int lp_shift_for(int64_t range) {
     return 64 - __builtin_clzll((uint64_t)range | 1) - WEIGHT_BITS;
 }
 
 static double weight_of(int64_t cost, int shift) {
-    return shift >= 0 ? (double)(cost >> shift) : ldexp((double)cost, -shift);
+    return shift >= 0 ? (double)(cost >> shift) : (double)cost * (double)(INT64_C(1) << -shift);
 }
 
-void lp_set_weights(lp *self, int64_t range) {
-    self->is.shift = shift_for(range);
+void lp_set_weights(lp *self) {
     for (int column = 0; column < lp_columns(self); column++) {
         /* Equivalent networks tie, and ties stall the simplex method. Lighter is always safe. */
         uint32_t hash = (uint32_t)self->entries[column] * 0x9e3779b1u;
@@ -34,26 +31,22 @@ double lp_cutoff(const lp *self, int64_t best_loss) {
     return weight_of(best_loss - 1 - self->is.offset, self->is.shift);
 }
 
-/* Rounds the prices into `space->factors`. False if they are too large for exact sums. */
-static bool round_prices(const lp *self, lp_space *space, double *priced_limits) {
+/* Rounds the cuts' prices into `space->factors`. False if they are too large for exact sums. */
+static bool round_prices(const lp *self, lp_space *space) {
     double size = 0;
-    *priced_limits = 0;
-    for (int row = self->is.variables; row < self->is.rows; row++) {
-        double price = self->prices[row];
-        if (!(fabs(price) < EXACT_BELOW))
+    for (int row = 0; row < self->is.rows; row++) {
+        double price = row < self->is.variables ? 0 : self->prices[row];
+        if (!((size += fabs(price)) < EXACT_BELOW))
             return false;
-        price = price > 0 || self->row[row].equality ? (double)(int64_t)price : 0;
-        space->factors[row] = price;
-        *priced_limits += price * self->row[row].limit;
-        size += fabs(price) * (abs(self->row[row].limit) + LARGEST_COEFFICIENT);
+        space->factors[row] = price > 0 || self->row[row].equality ? (double)(int64_t)price : 0;
     }
-    return size < EXACT_BELOW;
+    return true;
 }
 
 static double least_live(const lp *self, const double *totals, int variable) {
     double least = INFINITY;
-    for (int column = lp_first(self, variable); column < lp_first(self, variable + 1); column++) {
-        double total = lp_is_live(self, column) ? totals[column] : INFINITY;
+    for (int column = self->start[variable]; column < self->start[variable + 1]; column++) {
+        double total = totals[column] + self->bars[column];
         least = total < least ? total : least;
     }
     return least;
@@ -68,59 +61,55 @@ static void raise_floor(lp *self, int64_t weight) {
         self->is.floor = self->is.offset + cost;
 }
 
-double lp_prove(lp *self, lp_space *space, int64_t best_loss) {
-    double priced_limits, *totals = space->rates, *least = space->products;
-    if (self->is.floor >= best_loss || self->is.offset >= best_loss)
-        return -1;
-    if (!round_prices(self, space, &priced_limits)) {
-        lp_reset_basis(self, space);
-        round_prices(self, space, &priced_limits);
-    }
-    memcpy(totals, self->weights, (size_t)lp_columns(self) * sizeof *totals);
-    lp_add_cuts(self, space, space->factors, totals);
-    space->work += 2 * lp_columns(self);
-    __int128 bound = -(int64_t)priced_limits;
+/* Taking a column adds its excess over its variable's least to the bound. */
+static void rule_out_heavy(lp *self, const double *totals, const double *least, double gap) {
+    double *restrict reduced = self->reduced, *restrict bars = self->bars;
+    int live = 0;
     for (int variable = 0; variable < self->is.variables; variable++) {
-        least[variable] = least_live(self, totals, variable);
-        if (least[variable] == INFINITY)
+        double most = least[variable] + gap;
+        for (int column = self->start[variable]; column < self->start[variable + 1]; column++) {
+            bars[column] += totals[column] > most ? INFINITY : 0;
+            reduced[column] += bars[column];
+            live += bars[column] == 0;
+        }
+    }
+    self->is.live = live;
+}
+
+double lp_prove(lp *self, lp_space *space, int64_t best_loss) {
+    double *totals = space->rates, *least = space->products;
+    if (self->is.floor >= best_loss)
+        return -1;
+    if (!round_prices(self, space))
+        return INFINITY;
+    lp_combine_rows(self, space, self->weights, space->factors);
+    space->work += 2 * lp_columns(self);
+    __int128 bound = 0;
+    for (int row = self->is.variables; row < self->is.rows; row++)
+        bound -= (__int128)(int64_t)space->factors[row] * self->row[row].limit;
+    for (int variable = 0; variable < self->is.variables; variable++) {
+        if ((least[variable] = least_live(self, totals, variable)) == INFINITY)
             return -1;
         bound += (int64_t)least[variable];
     }
     __int128 gap = (int64_t)lp_cutoff(self, best_loss) - bound;
-    if (gap < 0)
-        return -1;
-    if (gap >= (int64_t)EXACT_BELOW / 2)
-        return EXACT_BELOW;
+    if (gap < 0 || gap >= (int64_t)EXACT_BELOW)
+        return gap < 0 ? -1 : INFINITY;
     raise_floor(self, (int64_t)bound);
-    /* Taking a column adds its excess over the least to the bound. */
-    int live = 0;
-    for (int block = 0; block < self->is.blocks; block++) {
-        double most = least[self->owners[block]] + (double)(int64_t)gap, *reduced = self->reduced;
-        for (int column = block * BLOCK; column < (block + 1) * BLOCK; column++) {
-            reduced[column] = totals[column] > most ? INFINITY : reduced[column];
-            live += reduced[column] < INFINITY;
-        }
-    }
-    self->is.live = live;
+    rule_out_heavy(self, totals, least, (double)(int64_t)gap);
     return (double)(int64_t)gap;
-}
-
-/* The price, as a cost, of a row that every better network keeps with equality; otherwise zero. A
- * slack is a whole number, and each unit of it adds the price to the bound. */
-static __int128 binding_price(const lp *self, int row, double price, double gap) {
-    return self->row[row].equality || price > gap ? (__int128)ldexp(price, self->is.shift) : 0;
 }
 
 static __int128 restated_cost(const lp *self, const __int128 *prices, int column) {
     __int128 cost = self->costs[column];
     for (int row = self->is.variables; row < self->is.rows; row++)
-        cost += prices[row] * lp_coefficient(self, row, column);
+        cost += lp_in_row(self, row, column) ? prices[row] : 0;
     return cost;
 }
 
 static __int128 least_restated_cost(const lp *self, const __int128 *prices, int variable) {
-    __int128 least = (__int128)1 << 120;
-    for (int column = lp_first(self, variable); column < lp_first(self, variable + 1); column++) {
+    __int128 least = (__int128)1 << 100;
+    for (int column = self->start[variable]; column < self->start[variable + 1]; column++) {
         __int128 cost = lp_is_live(self, column) ? restated_cost(self, prices, column) : least;
         least = cost < least ? cost : least;
     }
@@ -129,13 +118,19 @@ static __int128 least_restated_cost(const lp *self, const __int128 *prices, int 
 
 static void restate_variable(lp *self, const __int128 *prices, int variable, int64_t range) {
     __int128 least = least_restated_cost(self, prices, variable);
-    for (int column = lp_first(self, variable); column < lp_first(self, variable + 1); column++) {
+    for (int column = self->start[variable]; column < self->start[variable + 1]; column++) {
         __int128 cost =
             lp_is_live(self, column) ? restated_cost(self, prices, column) - least : range;
         self->costs[column] = cost < range ? (int64_t)cost : 0;
         if (cost >= range)
             lp_rule_out(self, column);
     }
+}
+
+/* A slack is a whole number, and each unit of it adds the price to the bound. So a cut priced above
+ * the gap is an equality for every better network. */
+static bool is_binding(const lp *self, const lp_space *space, int row, double gap) {
+    return self->row[row].rank && (self->row[row].equality || space->factors[row] > gap);
 }
 
 /* Adding multiples of equalities to the costs changes no network's loss. With the prices as the
@@ -145,24 +140,28 @@ bool lp_magnify(lp *self, lp_space *space, int64_t best_loss, double gap) {
         return false;
     __int128 *prices = (__int128 *)space->rates, offset = self->is.offset;
     for (int row = self->is.variables; row < self->is.rows; row++) {
-        prices[row] = binding_price(self, row, space->factors[row], gap);
+        double price = is_binding(self, space, row, gap) ? space->factors[row] : 0;
+        prices[row] = (__int128)ldexp(price, self->is.shift);
         offset -= prices[row] * self->row[row].limit;
     }
     for (int variable = 0; variable < self->is.variables; variable++)
         offset += least_restated_cost(self, prices, variable);
-    space->work += 6 * (int64_t)self->is.live * self->is.rows;
+    space->work += 3 * (int64_t)self->is.live * self->is.rows;
     if (offset >= best_loss) {
         self->is.floor = best_loss;
         return true;
     }
-    if (offset <= self->is.offset || shift_for(best_loss - (int64_t)offset) >= self->is.shift)
+    if (offset <= self->is.offset || lp_shift_for(best_loss - (int64_t)offset) >= self->is.shift)
         return false;
     self->is.offset = (int64_t)offset;
+    if (self->is.floor < self->is.offset)
+        self->is.floor = self->is.offset;
+    self->is.shift = lp_shift_for(best_loss - self->is.offset);
     for (int variable = 0; variable < self->is.variables; variable++)
         restate_variable(self, prices, variable, best_loss - self->is.offset);
     for (int row = self->is.variables; row < self->is.rows; row++)
-        self->row[row].equality |= space->factors[row] > gap;
-    lp_set_weights(self, best_loss - self->is.offset);
+        self->row[row].equality = is_binding(self, space, row, gap);
+    lp_set_weights(self);
     lp_reset_basis(self, space);
     return true;
 }

@@ -1,53 +1,42 @@
-/* Reliability branching (Achterberg, Koch and Martin 2005): judge a feature by its history, and try
- * both of its sides for a few pivots while that history is short. */
+/* Reliability branching: judge an arc by its history, and try both of its sides for a few pivots
+ * while that history is short. */
 #include "search/cluster/branching.h"
 #include "core/bits.h"
 
 #include <string.h>
 
 static const double WHOLE = 1e-3;
-enum { MOST_PARENTS_PAIRED = 8 };
+static const int MEMORY = 30;   /* lessons that a slot's mean mostly stands for */
+static const int RELIABLE = 2;  /* lessons on each side */
+static const int LOOKAHEAD = 4; /* arcs that may fail to beat the best before it is taken */
+static const int MOST_PROBES = 20;
+static const int PROBE_PIVOTS = 20;
+static const int PROBE_COLUMNS = 400;
 
 typedef struct {
-    uint64_t key;
-    double share, merit;
+    split arc;
+    double merit;
 } candidate;
 
-static uint64_t key_of(feature self) {
-    return (uint64_t)self.members[0] | (uint64_t)self.members[1] << 16 |
-           (uint64_t)self.members[2] << 32 | (uint64_t)self.size << 48 |
-           (uint64_t)self.is_arc << 52;
+static int32_t slot_of(const split *made) {
+    uint32_t key = (uint32_t)(made->child * PYEDA_MOST_VARIABLES + made->parent) * 0x9e3779b1u;
+    return (int32_t)((key ^ key >> 15) * 0x85ebca6bu / (UINT32_MAX / HISTORY_SLOTS + 1));
 }
 
-static feature feature_of(uint64_t key) {
-    return (feature){
-        {key & 0xffff, key >> 16 & 0xffff, key >> 32 & 0xffff}, key >> 48 & 3, key >> 52};
+static void rule_out_where(lp *relaxation, int child, int parent, bool present) {
+    for (int column = relaxation->start[child]; column < relaxation->start[child + 1]; column++)
+        if (lp_has_parent(relaxation, column, parent) == present)
+            lp_rule_out(relaxation, column);
 }
 
-static uint32_t hash_of(uint64_t key) {
-    key *= UINT64_C(0x9e3779b97f4a7c15);
-    return (uint32_t)((key ^ key >> 32) * UINT64_C(0xbf58476d1ce4e5b9) >> 32);
-}
-
-void feature_impose(const feature *self, bool present, lp *relaxation, lp_space *space) {
-    cuts_draft_cluster(relaxation, space, self->members, self->size, self->size - 1);
-    if (present && !self->is_arc) {
-        /* In a DAG, no two of the members can each have all the others as parents. */
-        lp_add_row(relaxation, space, self->members, self->size, 1, true);
-        return;
-    }
-    for (int member = 0; member < (self->is_arc && !present ? 1 : self->size); member++) {
-        int variable = self->members[member];
-        bool barred = !(present && member == 0);
-        for (int column = lp_first(relaxation, variable);
-             column < lp_first(relaxation, variable + 1); column++)
-            if (space->draft[column] == barred)
-                lp_rule_out(relaxation, column);
-    }
+void branch_impose(const split *made, bool side, lp *relaxation) {
+    rule_out_where(relaxation, made->child, made->parent, !side);
+    if (side) /* the reverse arc would close a cycle */
+        rule_out_where(relaxation, made->parent, made->child, true);
 }
 
 static void record(history_slot *slot, const branch_lesson *lesson) {
-    float count = slot->count[lesson->side] += slot->count[lesson->side] < 30;
+    float count = slot->count[lesson->side] += slot->count[lesson->side] < MEMORY;
     slot->rise[lesson->side] += (lesson->rise - slot->rise[lesson->side]) / count;
 }
 
@@ -56,15 +45,15 @@ static void teach(branch_history *history, const branch_lesson *lesson) {
     record(&history->overall, lesson);
 }
 
-static double distance(double share, bool side) {
-    return side ? 1 - share : share;
+static double distance(const split *made, bool side) {
+    return side ? 1 - made->share : made->share;
 }
 
 void branch_learn(brancher *self, const split *made, bool side, double rise) {
     if (made->share <= 0)
         return;
-    branch_lesson lesson = {hash_of(key_of(made->on)) % HISTORY_SLOTS, side,
-                            (float)((rise > 0 ? rise : 0) / distance(made->share, side))};
+    branch_lesson lesson = {slot_of(made), side,
+                            (float)((rise > 0 ? rise : 0) / distance(made, side))};
     teach(&self->history, &lesson);
     if (self->log->count < MOST_LESSONS)
         self->log->lessons[self->log->count++] = lesson;
@@ -75,92 +64,65 @@ void branch_replay(branch_history *history, const branch_log *log) {
         teach(history, &log->lessons[at]);
 }
 
-/* Candidates are first gathered in a hash table of `mask + 1` slots. */
-static void count_share(candidate *table, uint32_t mask, feature on, double share) {
-    for (int at = 1; at < on.size && !on.is_arc && on.members[at - 1] > on.members[at]; at++) {
-        int32_t earlier = on.members[at - 1];
-        on.members[at - 1] = on.members[at];
-        on.members[at] = earlier;
-    }
-    uint64_t key = key_of(on);
-    uint32_t slot = hash_of(key) & mask;
-    while (table[slot].key && table[slot].key != key)
-        slot = (slot + 1) & mask;
-    table[slot].key = key;
-    table[slot].share += share;
-}
-
-static candidate *gather(brancher *self, lp_space *space, const lp_support *support, bool arcs,
-                         int *count) {
-    const used_entry *end = support->entries + support->first[support->variables];
-    uint32_t features = 1, slots = 2;
-    for (const used_entry *entry = support->entries; entry < end; entry++)
-        features += entry->size * 2 +
-                    (entry->size <= MOST_PARENTS_PAIRED ? entry->size * (entry->size - 1) / 2 : 0);
-    while (slots <= features)
-        slots *= 2;
-    candidate *table = lp_buffer_reserve(&self->scratch, space, slots * sizeof *table);
-    *count = 0;
-    if (!table)
-        return NULL;
-    memset(table, 0, slots * sizeof *table);
-    for (const used_entry *entry = support->entries; entry < end; entry++)
-        for (int one = 0; one < entry->size; one++) {
-            feature on = {{entry->child, entry->parents[one]}, 2, false};
-            count_share(table, slots - 1, on, entry->share);
-            on.is_arc = true;
-            if (arcs)
-                count_share(table, slots - 1, on, entry->share);
-            on.is_arc = false;
-            on.size = 3;
-            for (int two = one + 1; two < entry->size && entry->size <= MOST_PARENTS_PAIRED && 1;
-                 two++) {
-                on.members[2] = entry->parents[two];
-                count_share(table, slots - 1, on, entry->share);
-            }
+/* Appends the child's arcs that the solution has in part. `shares` is zero before and after. */
+static int list_arcs(const lp_support *support, int child, double *shares, candidate *options) {
+    const used_entry *first = support->entries + support->first[child];
+    const used_entry *end = support->entries + support->first[child + 1];
+    int count = 0;
+    for (const used_entry *entry = first; entry < end; entry++)
+        for (int slot = 0; slot < entry->size; slot++)
+            shares[entry->parents[slot]] += entry->share;
+    for (const used_entry *entry = first; entry < end; entry++)
+        for (int slot = 0; slot < entry->size; slot++) {
+            int parent = entry->parents[slot];
+            if (shares[parent] > WHOLE && shares[parent] < 1 - WHOLE)
+                options[count++].arc = (split){parent, child, shares[parent], false};
+            shares[parent] = 0;
         }
-    for (uint32_t slot = 0; slot < slots; slot++)
-        if (table[slot].share > WHOLE && table[slot].share < 1 - WHOLE)
-            table[(*count)++] = table[slot];
-    space->work += 15 * features;
-    return table;
+    return count;
 }
 
-static const history_slot *history_of(const brancher *self, uint64_t key) {
-    return &self->history.slots[hash_of(key) % HISTORY_SLOTS];
+static candidate *gather(brancher *self, lp_space *space, const lp_support *support, int *count) {
+    size_t arcs = 0;
+    for (int at = 0; at < support->first[support->variables]; at++)
+        arcs += (size_t)support->entries[at].size;
+    candidate *options = lp_buffer_reserve(&self->scratch, space, arcs * sizeof *options);
+    double *shares = memset(space->products, 0, (size_t)support->variables * sizeof *shares);
+    *count = 0;
+    for (int child = 0; child < support->variables && options; child++)
+        *count += list_arcs(support, child, shares, options + *count);
+    space->work += 15 * (int64_t)arcs;
+    return options;
 }
 
-static double expected_rise(const brancher *self, const candidate *option, bool side) {
-    const history_slot *slot = history_of(self, option->key), *overall = &self->history.overall;
-    double rate = slot->count[side]      ? slot->rise[side]
-                  : overall->count[side] ? overall->rise[side]
-                                         : 1;
-    return rate * distance(option->share, side);
+static double expected_rise(const brancher *self, const split *arc, bool side) {
+    const history_slot *slot = &self->history.slots[slot_of(arc)];
+    slot = slot->count[side] ? slot : &self->history.overall;
+    return (slot->count[side] ? slot->rise[side] : 1) * distance(arc, side);
 }
 
-static double probe(brancher *self, const lp *relaxation, lp_space *space, const split *trial,
-                    bool side, double cutoff) {
-    if (!lp_copy(&self->probe, relaxation, space))
+/* Only an estimate, since it leaves out the columns beyond the core. */
+static double probe(brancher *self, lp_space *space, const split *arc, bool side, double cutoff) {
+    lp *trial = &self->probe;
+    if (!lp_copy(trial, &self->core, space))
         return 0;
-    feature_impose(&trial->on, side, &self->probe, space);
-    self->probe.is.pivots = 1;
-    lp_solve(&self->probe, space, cutoff, 20);
-    double reached = self->probe.is.objective < cutoff ? self->probe.is.objective : cutoff;
-    double rise = ldexp(reached - relaxation->is.objective, relaxation->is.shift);
-    branch_learn(self, trial, side, rise);
+    branch_impose(arc, side, trial);
+    bool feasible = lp_solve(trial, space, cutoff, PROBE_PIVOTS) != LP_INFEASIBLE;
+    double reached = feasible && trial->is.objective < cutoff ? trial->is.objective : cutoff;
+    double rise = ldexp(reached - self->core.is.objective, trial->is.shift);
+    branch_learn(self, arc, side, rise);
     return rise;
 }
 
-static double merit_of(const double rises[2], double gap) {
-    double least = gap * 1e-3;
-    return (rises[0] + least) * (rises[1] + least);
+static double merit_of(double without, double with, double gap) {
+    return (without + gap / 1000) * (with + gap / 1000);
 }
 
-static candidate take_best(candidate *options, int *count) {
+static split take_best(candidate *options, int *count) {
     int best = 0;
     for (int at = 1; at < *count; at++)
         best = options[at].merit > options[best].merit ? at : best;
-    candidate taken = options[best];
+    split taken = options[best].arc;
     options[best] = options[--*count];
     return taken;
 }
@@ -168,41 +130,36 @@ static candidate take_best(candidate *options, int *count) {
 bool branch_choose(brancher *self, const lp *relaxation, lp_space *space, const lp_support *support,
                    double cutoff, split *chosen) {
     int count;
-    candidate *options = gather(self, space, support, 0, &count);
-    if (!count)
-        options = gather(self, space, support, true, &count);
-    if (!count)
+    candidate *options = gather(self, space, support, &count);
+    if (!count || !lp_select_core(&self->core, relaxation, space, PROBE_COLUMNS))
         return false;
-    double gap = ldexp(cutoff - relaxation->is.objective, relaxation->is.shift), best = -INFINITY;
+    double gap = ldexp(cutoff - relaxation->is.objective, relaxation->is.shift), best = NAN;
     for (candidate *option = options; option < options + count; option++)
-        option->merit = merit_of(
-            (double[]){expected_rise(self, option, false), expected_rise(self, option, true)}, gap);
-    for (int stale = 0, probes = 0; count && stale < 4 && probes < 20; stale++) {
-        candidate option = take_best(options, &count);
-        const history_slot *slot = history_of(self, option.key);
-        split trial = {feature_of(option.key), option.share, false};
-        bool known = slot->count[0] >= 2 && slot->count[1] >= 2;
+        option->merit = merit_of(expected_rise(self, &option->arc, false),
+                                 expected_rise(self, &option->arc, true), gap);
+    for (int stale = 0, probes = 0; count && stale < LOOKAHEAD && probes < MOST_PROBES; stale++) {
+        split arc = take_best(options, &count);
+        const history_slot *slot = &self->history.slots[slot_of(&arc)];
+        bool known = slot->count[0] >= RELIABLE && slot->count[1] >= RELIABLE;
         double rises[2];
         probes += !known;
         for (int side = 0; side < 2; side++)
-            rises[side] = known ? expected_rise(self, &option, side)
-                                : probe(self, relaxation, space, &trial, side, cutoff);
-        trial.first_side = rises[1] <= rises[0];
-        if (!(merit_of(rises, gap) <= best))
-            best = merit_of(rises, gap), *chosen = trial, stale = -1;
-        if (!known && (rises[0] >= gap || rises[1] >= gap) && 1) {
-            *chosen = trial;
+            rises[side] =
+                known ? expected_rise(self, &arc, side) : probe(self, space, &arc, side, cutoff);
+        arc.first_side = rises[1] <= rises[0];
+        bool closes_a_side = !known && (rises[0] >= gap || rises[1] >= gap);
+        if (closes_a_side || !(merit_of(rises[0], rises[1], gap) <= best))
+            best = merit_of(rises[0], rises[1], gap), *chosen = arc, stale = -1;
+        if (closes_a_side || run_should_stop(space->part->run))
             break;
-        }
     }
     return true;
 }
 
-bool branch_choose_any(const lp *relaxation, lp_space *space, split *chosen) {
-    const search_part *part = space->part;
+bool branch_choose_any(const lp *relaxation, const search_part *part, split *chosen) {
     for (int child = 0; child < relaxation->is.variables; child++) {
         const uint64_t *first = NULL;
-        for (int column = lp_first(relaxation, child); column < lp_first(relaxation, child + 1);
+        for (int column = relaxation->start[child]; column < relaxation->start[child + 1];
              column++) {
             if (!lp_is_live(relaxation, column))
                 continue;
@@ -212,7 +169,7 @@ bool branch_choose_any(const lp *relaxation, lp_space *space, split *chosen) {
                 if (set[word] == first[word])
                     continue;
                 int parent = 64 * word + __builtin_ctzll(set[word] ^ first[word]);
-                *chosen = (split){{{child, parent}, 2, true}, 0, set_has(first, parent)};
+                *chosen = (split){parent, child, 0, set_has(first, parent)};
                 return true;
             }
         }

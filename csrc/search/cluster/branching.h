@@ -1,21 +1,17 @@
-/* Splitting a subproblem in two. */
+/* Splitting a subproblem in two: the networks with an arc, and those without it. */
 #pragma once
 
 #include "search/cluster/cuts.h"
 
-/* "One of these variables has all the others as parents": two are adjacent, or three are a
- * collider or a triangle. Equivalent networks agree on that, so they stay on one side of the split.
- * An arc, where the first variable must be the child, tells them apart when that is needed. */
 typedef struct {
-    int32_t members[3];
-    int16_t size;
-    bool is_arc;
-} feature;
+    int32_t parent, child;
+    double share;    /* of the arc in the solution; zero if the split teaches nothing */
+    bool first_side; /* the more promising one; true stands for "with" */
+} split;
 
-enum { HISTORY_SLOTS = 1 << 13, MOST_LESSONS = 1 << 10 };
+enum { HISTORY_SLOTS = 1 << 12, MOST_LESSONS = 1 << 9 };
 
-/* How far the bound has risen, per unit of share, on each side of a feature. Features may collide.
- */
+/* How far the bound has risen, per unit of share, on each side of an arc. Arcs may share a slot. */
 typedef struct {
     float rise[2], count[2];
 } history_slot;
@@ -38,24 +34,17 @@ typedef struct {
 typedef struct {
     branch_history history;
     branch_log *log;
-    lp probe;
+    lp core, probe;
     lp_buffer scratch;
 } brancher;
 
-typedef struct {
-    feature on;
-    double share;
-    bool first_side; /* the more promising one */
-} split;
+void branch_impose(const split *made, bool side, lp *relaxation);
 
-/* Keeps the networks that have the feature, or those that lack it. */
-void feature_impose(const feature *self, bool present, lp *relaxation, lp_space *space);
-
-/* Chooses among the features that the solution has only in part. False if there are none. */
+/* Chooses among the arcs that the solution has only in part. False if there are none. */
 bool branch_choose(brancher *self, const lp *relaxation, lp_space *space, const lp_support *support,
                    double cutoff, split *chosen);
 /* Chooses any arc that two live columns disagree on. False if there is none. */
-bool branch_choose_any(const lp *relaxation, lp_space *space, split *chosen);
+bool branch_choose_any(const lp *relaxation, const search_part *part, split *chosen);
 
 /* Notes that imposing a side raised the loss by `rise`. */
 void branch_learn(brancher *self, const split *made, bool side, double rise);

@@ -3,9 +3,10 @@
 #include "search/cluster/cluster.h"
 #include "search/cluster/dive.h"
 
-#include <string.h>
-
 enum { MOST_TASKS = 64 };
+static const int64_t TASK_WORK = 20000000;
+static const int64_t MOST_LONE_WORK = 500000000; /* between two reports of the bound */
+static const size_t MOST_OPEN_BYTES = (size_t)256 << 20;
 
 struct cluster_search {
     search_part *part;
@@ -16,7 +17,7 @@ struct cluster_search {
     dive_task *tasks[MOST_TASKS];
     int task_count;
     atomic_int next_task;
-    subproblem *open; /* the next to be searched come last */
+    open_subproblem *open; /* the next to be searched come last */
     size_t open_count, open_room, open_bytes;
 };
 
@@ -24,36 +25,29 @@ static int64_t best_loss(const cluster_search *self) {
     return self->ceiling - self->part->score;
 }
 
+static int64_t lesser(int64_t one, int64_t other) {
+    return one < other ? one : other;
+}
+
 static bool reserve_open(cluster_search *self, size_t count) {
     if (count <= self->open_room)
         return true;
-    subproblem *grown = run_resize(self->part->run, self->open, 2 * count, sizeof *grown);
+    open_subproblem *grown = run_resize(self->part->run, self->open, 2 * count, sizeof *grown);
     if (grown)
         self->open = grown, self->open_room = 2 * count;
     return grown;
 }
 
-/* Best bound first; but deepest first while the open subproblems take much memory. */
-static void add_open(cluster_search *self, const subproblem *node) {
-    size_t memory = self->part->run->control.memory / 4, roomy = (size_t)128 << 20;
-    bool crowded = self->open_bytes > (memory < roomy ? memory : roomy);
+/* Best bound first; but newest first while the open subproblems take much memory. */
+static void add_open(cluster_search *self, const open_subproblem *node) {
+    bool crowded = self->open_bytes > MOST_OPEN_BYTES ||
+                   self->open_bytes > self->part->run->control.memory / 4;
+    int64_t floor = node->relaxation.is.floor;
     size_t slot = self->open_count++;
-    for (; slot && !crowded && self->open[slot - 1].relaxation.is.floor < node->relaxation.is.floor;
-         slot--)
+    for (; slot && !crowded && self->open[slot - 1].relaxation.is.floor < floor; slot--)
         self->open[slot] = self->open[slot - 1];
     self->open[slot] = *node;
     self->open_bytes += node->relaxation.bytes;
-}
-
-static bool open_root(cluster_search *self) {
-    diver *first = self->divers[0] = diver_new(&self->index, self->ceiling);
-    subproblem root = {0};
-    if (!first || !reserve_open(self, 1) ||
-        !lp_start(&first->path[0].relaxation, &first->space, best_loss(self)) ||
-        !lp_shelve(&root.relaxation, &first->path[0].relaxation, &first->space))
-        return false;
-    add_open(self, &root);
-    return true;
 }
 
 cluster_search *cluster_new(search_part *part) {
@@ -63,8 +57,12 @@ cluster_search *cluster_new(search_part *part) {
     self->part = part;
     for (int variable = 0; variable < part->lists.variables; variable++)
         self->ceiling += part->lists.scores[part->lists.first[variable]];
-    if (ordering_index_init(&self->index, part) && open_root(self))
+    open_subproblem root = {0};
+    if (ordering_index_init(&self->index, part) && reserve_open(self, 1) &&
+        lp_shelve_root(&root.relaxation, part, best_loss(self))) {
+        add_open(self, &root);
         return self;
+    }
     cluster_free(self);
     return NULL;
 }
@@ -78,45 +76,38 @@ void cluster_free(cluster_search *self) {
         run_free(run, self->tasks[slot]);
     }
     for (size_t slot = 0; slot < self->open_count; slot++)
-        lp_free(&self->open[slot].relaxation, run);
+        run_free(run, self->open[slot].relaxation.packed);
     run_free(run, self->open);
     ordering_index_free(&self->index);
     run_free(run, self);
 }
 
 static bool add_task(cluster_search *self, int64_t work) {
-    dive_task **task = &self->tasks[self->task_count];
+    dive_task **slot = &self->tasks[self->task_count];
     size_t choice_bytes = (size_t)self->part->lists.variables * sizeof(int64_t);
-    if (!*task && !(*task = run_alloc(self->part->run, 1, sizeof **task + choice_bytes)))
+    if (!*slot && !(*slot = run_alloc(self->part->run, 1, sizeof **slot + choice_bytes)))
         return false;
-    (*task)->start = self->open[--self->open_count];
-    (*task)->work = work;
-    (*task)->best_loss = best_loss(self);
-    (*task)->choice = (int64_t *)(*task + 1);
-    (*task)->left_count = (*task)->log.count = 0;
-    (*task)->failed = true;
-    self->open_bytes -= (*task)->start.relaxation.bytes;
-    self->task_count++;
+    dive_task *task = self->tasks[self->task_count++];
+    *task = (dive_task){.start = self->open[--self->open_count],
+                        .work = work,
+                        .tree_work = TASK_WORK,
+                        .best_loss = best_loss(self),
+                        .choice = (int64_t *)(task + 1)};
+    self->open_bytes -= task->start.relaxation.bytes;
     return true;
 }
 
 /* Rounds grow with the work done, so that early news spreads fast and later rounds keep many
- * threads busy. */
+ * threads busy. The threads have no say in it. */
 static bool plan_round(cluster_search *self, int64_t work_left) {
-    int64_t round = self->work / 4 + 4e6, task_work = 2e7;
     int tasks = 2;
-    while (tasks < MOST_TASKS && round / tasks > task_work / 2)
+    while (tasks < MOST_TASKS && self->work / 4 > tasks * TASK_WORK)
         tasks *= 2;
-    task_work = round / tasks < task_work ? round / tasks : task_work;
-    if (self->open_count == 1)
-        task_work = round < work_left ? round : work_left;
-    for (self->task_count = 0; self->task_count < tasks && self->open_count;) {
-        /* Loading a subproblem inverts its basis, which must not be most of the task. */
-        const lp_header *next = &self->open[self->open_count - 1].relaxation.is;
-        int64_t inversion = (int64_t)(next->rows - next->variables) * next->rows * next->rows / 16;
-        if (!add_task(self, task_work + 4 * inversion))
+    int64_t work = self->open_count == 1 ? lesser(work_left, MOST_LONE_WORK)
+                                         : lesser(work_left / tasks, TASK_WORK);
+    for (self->task_count = 0; self->task_count < tasks && self->open_count;)
+        if (!add_task(self, work))
             return false;
-    }
     return true;
 }
 
@@ -124,24 +115,28 @@ static void run_tasks(void *context, int worker) {
     cluster_search *self = context;
     if (!self->divers[worker] && !(self->divers[worker] = diver_new(&self->index, self->ceiling)))
         return;
-    for (int slot; (slot = atomic_fetch_add(&self->next_task, 1)) < self->task_count;)
+    for (int slot; !run_should_stop(self->part->run) &&
+                   (slot = atomic_fetch_add(&self->next_task, 1)) < self->task_count;)
         diver_run(self->divers[worker], self->tasks[slot], &self->history);
 }
 
-/* Fails if part of the task's subproblem was lost for lack of memory. */
+/* An incomplete task gives back its subproblem as it was. There is room for that. */
 static bool merge_task(cluster_search *self, dive_task *task) {
     run_state *run = self->part->run;
     if (task->best_loss < best_loss(self))
         part_offer(self->part, task->choice);
     branch_replay(&self->history, &task->log);
     self->work += task->work;
-    bool complete = !task->failed && reserve_open(self, self->open_count + DEEPEST + 1);
+    bool complete = task->complete && reserve_open(self, self->open_count + DEEPEST + MOST_TASKS);
     while (task->left_count--)
         if (complete)
             add_open(self, &task->left[task->left_count]);
         else
-            lp_free(&task->left[task->left_count].relaxation, run);
-    lp_free(&task->start.relaxation, run);
+            run_free(run, task->left[task->left_count].relaxation.packed);
+    if (complete)
+        run_free(run, task->start.relaxation.packed);
+    else
+        add_open(self, &task->start);
     return complete;
 }
 
@@ -150,13 +145,13 @@ static void report_bound(cluster_search *self) {
     int64_t least = best_loss(self);
     size_t kept = 0;
     for (size_t slot = 0; slot < self->open_count; slot++) {
-        lp *relaxation = &self->open[slot].relaxation;
-        least = relaxation->is.floor < least ? relaxation->is.floor : least;
+        lp_shelved *relaxation = &self->open[slot].relaxation;
+        least = lesser(least, relaxation->is.floor);
         if (relaxation->is.floor < best_loss(self)) {
             self->open[kept++] = self->open[slot];
         } else {
             self->open_bytes -= relaxation->bytes;
-            lp_free(relaxation, self->part->run);
+            run_free(self->part->run, relaxation->packed);
         }
     }
     self->open_count = kept;
@@ -168,17 +163,14 @@ pyeda_status cluster_advance(cluster_search *self, int64_t work) {
     int64_t start = self->work;
     report_bound(self);
     while (!part_solved(self->part) && self->work - start < work) {
-        if (run_should_stop(run))
-            return PYEDA_STOPPED;
         bool complete = plan_round(self, work - (self->work - start));
-        int threads = run->control.threads;
         atomic_store(&self->next_task, 0);
-        run_parallel(run, threads < self->task_count ? threads : self->task_count, run_tasks, self);
+        run_parallel(run, (int)lesser(run->control.threads, self->task_count), run_tasks, self);
         for (int slot = 0; slot < self->task_count; slot++)
             complete &= merge_task(self, self->tasks[slot]);
-        if (!complete)
-            return PYEDA_OVER_MEMORY;
         report_bound(self);
+        if (!part_solved(self->part) && (run_should_stop(run) || !complete))
+            return run_should_stop(run) ? PYEDA_STOPPED : PYEDA_OVER_MEMORY;
     }
     return PYEDA_OK;
 }

@@ -1,214 +1,219 @@
-/* Cluster cuts (Jaakkola and others 2010; Cussens 2011). In any order of a cluster, the first k
- * members have fewer than k parents inside it. So at most size - k members have k or more.
+/* Looking for broken cluster constraints. Call an entry free if it has no parent in the cluster:
+ * the constraint is broken when the members' free shares sum to less than 1.
  *
- * From each seed, a depth-first search takes in or shuts out one parent after another. Call an
- * entry free if it has fewer than k parents in the cluster: the cut is broken when the members'
- * free shares sum to less than k. */
-#include "core/bits.h"
+ * From each seed, a depth-first search takes in or shuts out one parent after another. */
 #include "search/cluster/cuts.h"
 
 #include <string.h>
 
-/* Summed over an entry's parents, these count those inside and those that may yet be. */
-enum { OUT = 0, OPEN = 1 << 16, IN = OPEN + 1 };
+/* United over an entry's parents, these say whether one is inside, or may yet be. */
+enum { OUT = 0, OPEN = 1, IN = 3 };
+enum { PENDING_PER_ENTRY = 10 };
+static const int DEAD_ENDS_PER_SEED = 4;
 static const double LEAST_VIOLATION = 0.02;
 
 typedef struct {
     const lp_support *support;
-    int inside; /* k */
     int32_t *state, *members, *best, *touched;
-    double *pull; /* by open variable: the free share that it would help to cover */
-    int size, best_size, patience;
+    /* A stack. Each level of the search adds the free entries that a parent may yet cover. */
+    const used_entry **pending;
+    int pending_room; /* twice the support's size lies beyond it */
+    double *pull;     /* by variable; zero between uses */
+    int size, best_size, dead_ends;
     double best_merit;
     int64_t work;
 } cluster_hunt;
 
 static int parent_states(const cluster_hunt *self, const used_entry *entry) {
-    int sum = 0;
-    for (int member = 0; member < entry->size; member++)
-        sum += self->state[entry->parents[member]];
-    return sum;
+    int states = OUT;
+    for (int slot = 0; slot < entry->size; slot++)
+        states |= self->state[entry->parents[slot]];
+    return states;
 }
 
-/* Sums the members' free shares, and those that will stay free however the cluster grows. Returns
- * the open variable with the most pull, or -1. */
-static int weigh(cluster_hunt *self, double *free_share, double *lasting_share) {
-    const lp_support *support = self->support;
+/* Small clusters make sparse rows, and mostly stay useful for longer. */
+static double merit(double free_share, int size) {
+    return 1 - free_share > LEAST_VIOLATION && size ? (1 - free_share) / size : 0;
+}
+
+/* The open variable that is a parent in the greatest share of the pending entries. */
+static int strongest_pull(cluster_hunt *self, int start, int end) {
     int touched = 0, best = -1;
-    *free_share = *lasting_share = 0;
-    for (int member = 0; member < self->size; member++) {
-        int variable = self->members[member];
-        for (int at = support->first[variable]; at < support->first[variable + 1]; at++) {
-            const used_entry *entry = &support->entries[at];
-            int states = parent_states(self, entry);
-            self->work += 8;
-            if (states % OPEN >= self->inside)
-                continue;
-            *free_share += entry->share;
-            if (states / OPEN < self->inside) {
-                *lasting_share += entry->share;
-                continue;
-            }
-            for (int slot = 0; slot < entry->size; slot++) {
-                int parent = self->touched[touched] = entry->parents[slot];
-                touched += self->pull[parent] == 0;
-                self->pull[parent] += entry->share;
-            }
+    for (int at = start; at < end; at++) {
+        const used_entry *entry = self->pending[at];
+        for (int slot = 0; slot < entry->size; slot++) {
+            int parent = self->touched[touched] = entry->parents[slot];
+            touched += self->pull[parent] == 0;
+            self->pull[parent] += entry->share;
         }
     }
     double most = 0;
     while (touched--) {
         int parent = self->touched[touched];
-        if (self->state[parent] == OPEN && self->pull[parent] > most)
-            most = self->pull[best = parent];
+        double pull = self->state[parent] == OPEN ? self->pull[parent] : 0;
+        best = pull > most ? parent : best;
+        most = pull > most ? pull : most;
         self->pull[parent] = 0;
     }
     return best;
 }
 
-static double merit(const cluster_hunt *self, double free_share) {
-    double violation = self->inside - free_share;
-    return violation > LEAST_VIOLATION && self->size > self->inside ? violation / pow(self->size, 1)
-                                                                    : 0;
+static int take_in(cluster_hunt *self, int variable, int end) {
+    self->state[self->members[self->size++] = variable] = IN;
+    for (int at = self->support->first[variable]; at < self->support->first[variable + 1]; at++)
+        self->pending[end++] = &self->support->entries[at];
+    return end;
 }
 
-static void grow(cluster_hunt *self) {
-    double free_share, lasting_share;
-    int next = weigh(self, &free_share, &lasting_share);
-    if (merit(self, free_share) > self->best_merit) {
-        self->best_merit = merit(self, free_share);
+/* Looks at the pending entries start .. end - 1. `lasting_share` is that of the members' other
+ * entries that stay free however the cluster grows. */
+static void grow(cluster_hunt *self, int start, int end, double lasting_share) {
+    double pending_share = 0;
+    int top = end;
+    self->work += 30 + 20 * (end - start);
+    for (int at = start; at < end; at++) {
+        const used_entry *entry = self->pending[top] = self->pending[at];
+        int states = parent_states(self, entry);
+        lasting_share += entry->share * (states == OUT);
+        pending_share += entry->share * (states == OPEN);
+        top += states == OPEN;
+    }
+    if (merit(lasting_share + pending_share, self->size) > self->best_merit) {
+        self->best_merit = merit(lasting_share + pending_share, self->size);
         self->best_size = self->size;
         memcpy(self->best, self->members, (size_t)self->size * sizeof *self->best);
     }
-    double hope = self->inside - lasting_share;
-    if (next < 0 || hope <= LEAST_VIOLATION || hope <= self->best_merit * pow(self->size + 1, 1)) {
-        self->patience--;
+    if (top == end || top >= self->pending_room ||
+        merit(lasting_share, self->size + 1) <= self->best_merit) {
+        self->dead_ends++;
         return;
     }
-    self->state[self->members[self->size++] = next] = IN;
-    grow(self);
+    int next = strongest_pull(self, end, top);
+    grow(self, end, take_in(self, next, top), lasting_share);
     self->size--;
     self->state[next] = OUT;
-    if (self->patience > 0)
-        grow(self);
+    if (self->dead_ends < DEAD_ENDS_PER_SEED)
+        grow(self, end, top, lasting_share);
     self->state[next] = OPEN;
+}
+
+/* Returns the members' free share, and sets each one's pull to how that would change without it. */
+static double weigh_members(cluster_hunt *self) {
+    const lp_support *support = self->support;
+    double free_share = 0;
+    for (int member = 0; member < self->size; member++) {
+        int variable = self->members[member];
+        for (int at = support->first[variable]; at < support->first[variable + 1]; at++) {
+            const used_entry *entry = &support->entries[at];
+            int inside = 0, last = variable;
+            for (int slot = 0; slot < entry->size; slot++) {
+                bool is_in = self->state[entry->parents[slot]] == IN;
+                inside += is_in;
+                last = is_in ? entry->parents[slot] : last;
+            }
+            free_share += entry->share * (inside == 0);
+            self->pull[last] += entry->share * ((inside == 1) - (inside == 0));
+            self->work += 8;
+        }
+    }
+    return free_share;
 }
 
 /* Drops the members that the best cluster is better without, such as a seed that only led to it. */
 static void shrink(cluster_hunt *self) {
-    memcpy(self->members, self->best, (size_t)self->best_size * sizeof *self->best);
-    self->size = self->best_size;
-    for (int member = 0; member < self->size; member++)
-        self->state[self->members[member]] = IN;
-    for (int at = 0; at < self->best_size; at++) {
-        int variable = self->best[at], slot = 0;
-        while (self->members[slot] != variable)
-            slot++;
-        self->members[slot] = self->members[--self->size];
-        self->state[variable] = OPEN;
-        double free_share, lasting_share;
-        weigh(self, &free_share, &lasting_share);
-        if (merit(self, free_share) >= self->best_merit)
-            self->best_merit = merit(self, free_share);
-        else
-            self->state[self->members[self->size++] = variable] = IN;
+    self->size = 0;
+    for (int member = 0; member < self->best_size; member++)
+        take_in(self, self->best[member], 0);
+    for (;;) {
+        double free_share = weigh_members(self), least = INFINITY;
+        int weakest = 0;
+        for (int member = 0; member < self->size; member++) {
+            if (self->pull[self->members[member]] < least)
+                least = self->pull[self->members[weakest = member]];
+            self->pull[self->members[member]] = 0;
+        }
+        if (merit(free_share + least, self->size - 1) <= merit(free_share, self->size))
+            return;
+        self->state[self->members[weakest]] = OPEN;
+        self->members[weakest] = self->members[--self->size];
     }
-    for (int member = 0; member < self->size; member++)
-        self->state[self->members[member]] = OPEN;
 }
 
-/* A member whose lasting free share is 1 adds nothing to any cut, so it is shut out at once. */
+/* A variable that stays wholly free is in no broken constraint, so it is shut out at once. */
 static void shut_out_sources(cluster_hunt *self) {
-    self->size = 1;
+    const lp_support *support = self->support;
     for (bool changed = true; changed;) {
         changed = false;
-        for (int variable = 0; variable < self->support->variables; variable++) {
-            double free_share, lasting_share;
+        for (int variable = 0; variable < support->variables; variable++) {
+            double lasting_share = 0;
             if (self->state[variable] == OUT)
                 continue;
-            self->members[0] = variable;
-            weigh(self, &free_share, &lasting_share);
+            for (int at = support->first[variable]; at < support->first[variable + 1]; at++)
+                if (parent_states(self, &support->entries[at]) == OUT)
+                    lasting_share += support->entries[at].share;
             if (lasting_share >= 1 - LEAST_VIOLATION)
                 self->state[variable] = OUT, changed = true;
         }
+        self->work += 5 * support->first[support->variables];
     }
 }
 
-void cuts_draft_cluster(const lp *relaxation, lp_space *space, const int32_t *members, int size,
-                        int inside) {
-    const search_part *part = space->part;
-    uint64_t cluster[PYEDA_MOST_VARIABLES / 64];
-    int words = part->words;
-    memset(cluster, 0, (size_t)words * sizeof *cluster);
-    for (int member = 0; member < size; member++)
-        set_add(cluster, members[member]);
-    for (int member = 0; member < size; member++) {
-        int first = lp_first(relaxation, members[member]);
-        int end = lp_first(relaxation, members[member] + 1);
-        for (int column = first; column < end; column++) {
-            int entry = relaxation->entries[column], count = 0;
-            const uint64_t *parents = part_set(part, entry < 0 ? 0 : entry);
-            for (int word = 0; word < words; word++) {
-                uint64_t rest = parents[word] & cluster[word];
-                for (int found = 0; found < inside; found++, rest &= rest - 1)
-                    count += rest != 0;
-            }
-            space->draft[column] = count >= inside;
-        }
-        space->work += 2 * (end - first) * words;
+/* Adds the members' cut unless it is among the rows from `first_new` on, and reopens them. */
+static void add_cut(cluster_hunt *self, lp *relaxation, lp_space *space, int first_new) {
+    uint8_t labels[PYEDA_MOST_VARIABLES];
+    size_t variables = (size_t)self->support->variables;
+    memset(labels, 0, variables);
+    for (int member = 0; member < self->size; member++) {
+        labels[self->members[member]] = 1;
+        self->state[self->members[member]] = OPEN;
     }
+    for (int row = first_new; row < relaxation->is.rows; row++)
+        if (!memcmp(labels, lp_labels(relaxation, row), variables))
+            return;
+    lp_add_cut(relaxation, space, labels);
 }
 
-/* Adds the cut of the members unless `seen`, which has a slot for each seed, holds it already. */
-static bool add_cut(cluster_hunt *self, lp *relaxation, lp_space *space, uint64_t *seen,
-                    int count) {
-    uint64_t cluster[PYEDA_MOST_VARIABLES / 64], hash = 0;
-    memset(cluster, 0, (size_t)space->part->words * sizeof *cluster);
-    for (int member = 0; member < self->size; member++)
-        set_add(cluster, self->members[member]);
-    for (int word = 0; word < space->part->words; word++)
-        hash = (hash ^ hash >> 29) * UINT64_C(0x9e3779b97f4a7c15) + cluster[word];
-    for (int earlier = 0; earlier < count; earlier++)
-        if (seen[earlier] == hash)
-            return false;
-    seen[count] = hash;
-    set_members(cluster, space->part->words, self->members);
-    cuts_draft_cluster(relaxation, space, self->members, self->size, self->inside);
-    return lp_add_row(relaxation, space, self->members, self->size, self->size - self->inside,
-                      false);
+static bool prepare(cluster_hunt *self, lp_space *space, lp_buffer *scratch) {
+    int variables = self->support->variables, used = self->support->first[variables];
+    size_t slots = (size_t)variables + 1, pending = (size_t)used * PENDING_PER_ENTRY + 1;
+    self->pull = lp_buffer_reserve(scratch, space,
+                                   slots * (sizeof(double) + 4 * sizeof(int32_t)) +
+                                       pending * sizeof *self->pending);
+    if (!self->pull)
+        return false;
+    self->pending = (const used_entry **)(self->pull + slots);
+    self->pending_room = used * (PENDING_PER_ENTRY - 2);
+    self->state = (int32_t *)(self->pending + pending);
+    self->members = self->state + slots;
+    self->best = self->members + slots;
+    self->touched = self->best + slots;
+    for (int variable = 0; variable < variables; variable++)
+        self->state[variable] = OPEN, self->pull[variable] = 0;
+    return true;
 }
 
-int cuts_add_clusters(lp *relaxation, lp_space *space, const lp_support *support, int inside,
-                      int patience, lp_buffer *scratch) {
-    size_t variables = (size_t)support->variables, slots = variables + 1;
-    uint64_t *seen = lp_buffer_reserve(scratch, space, slots * 4 * sizeof *seen);
-    if (!seen)
+int cuts_add_clusters(lp *relaxation, lp_space *space, const lp_support *support,
+                      lp_buffer *scratch) {
+    cluster_hunt self = {.support = support};
+    int first_new = relaxation->is.rows;
+    if (!prepare(&self, space, scratch))
         return 0;
-    cluster_hunt self = {.support = support, .inside = inside, .pull = (double *)(seen + slots)};
-    self.state = (int32_t *)(self.pull + slots);
-    self.members = self.state + slots;
-    self.best = self.members + slots;
-    self.touched = self.best + slots;
-    for (size_t variable = 0; variable < variables; variable++)
-        self.state[variable] = OPEN, self.pull[variable] = 0;
-    if (inside == 1)
-        shut_out_sources(&self);
-    int count = 0;
+    shut_out_sources(&self);
     for (int seed = 0; seed < support->variables; seed++) {
+        if (seed % 16 == 15 && run_should_stop(space->part->run))
+            break;
         if (self.state[seed] == OUT)
             continue;
-        if (variables > 128 && run_should_stop(space->part->run))
-            break;
-        self.state[self.members[0] = seed] = IN;
-        self.size = 1, self.best_merit = 0, self.patience = patience;
-        grow(&self);
-        /* A seed that is in no broken cut is of no use to the later ones. */
-        self.state[seed] = self.best_merit > 0 || (self.patience <= 0 && 1) ? OPEN : OUT;
+        self.size = self.dead_ends = 0;
+        self.best_merit = 0;
+        grow(&self, 0, take_in(&self, seed, 0), 0);
+        /* A seed that is shown to be in no broken constraint is of no use to the later ones. */
+        self.state[seed] = self.best_merit > 0 || self.dead_ends >= DEAD_ENDS_PER_SEED ? OPEN : OUT;
         if (self.best_merit > 0) {
             shrink(&self);
-            count += add_cut(&self, relaxation, space, seen, count);
+            add_cut(&self, relaxation, space, first_new);
         }
     }
     space->work += self.work;
-    return count;
+    return relaxation->is.rows - first_new;
 }

@@ -1,114 +1,98 @@
-/* The columns of a relaxation. Each variable's fill whole blocks, padded with dead ones. */
+/* The columns of a relaxation, which keep the order of the lists' entries. */
+#include "core/bits.h"
 #include "search/cluster/lp.h"
 
 #include <string.h>
 
-/* Pads the variable's columns from `column` on, and returns where the next one's start. */
-static int close_variable(lp *self, int variable, int column) {
-    for (; column % BLOCK; column++) {
-        self->entries[column] = NO_ENTRY;
+void lp_index_columns(lp *self, lp_space *space, int count) {
+    const search_part *part = space->part;
+    int column = 0;
+    memset(self->holders, 0,
+           (size_t)self->is.chunks * (size_t)self->is.variables * sizeof(uint64_t));
+    for (int variable = 0; variable < self->is.variables; variable++) {
+        self->start[variable] = column;
+        for (; column < count && self->entries[column] < part->lists.first[variable + 1];
+             column++) {
+            uint64_t *holders = lp_holders(self, column / CHUNK);
+            for (int word = 0; word < part->words; word++)
+                for (uint64_t rest = part_set(part, self->entries[column])[word]; rest;
+                     rest &= rest - 1)
+                    holders[64 * word + __builtin_ctzll(rest)] |= UINT64_C(1) << column % CHUNK;
+        }
+    }
+    self->start[self->is.variables] = count;
+    for (; column < lp_columns(self); column++) {
+        self->entries[column] = 0;
         self->costs[column] = 0;
         self->weights[column] = 0;
-        self->reduced[column] = INFINITY;
+        self->bars[column] = self->reduced[column] = INFINITY;
     }
-    self->is.blocks = self->start[variable + 1] = column / BLOCK;
-    for (int block = self->start[variable]; block < self->is.blocks; block++)
-        self->owners[block] = variable;
-    return column;
+    space->work += (int64_t)count * (4 + part->words);
 }
 
-static int useful_entries(const pyeda_lists *lists, int variable, int64_t best_loss) {
-    const int64_t *scores = lists->scores + lists->first[variable];
-    int count = 1;
-    while (count < lists->first[variable + 1] - lists->first[variable] &&
-           scores[0] - scores[count] < best_loss)
-        count++;
-    return count;
+int lp_owner(const lp *self, int column) {
+    int low = 0;
+    for (int count = self->is.variables; count > 1; count -= count / 2)
+        low += self->start[low + count / 2] <= column ? count / 2 : 0;
+    return low;
 }
 
-bool lp_start(lp *self, lp_space *space, int64_t best_loss) {
-    const pyeda_lists *lists = &space->part->lists;
-    int variables = lists->variables, blocks = 0;
-    space->over_memory |= lists->first[variables] > INT32_MAX / 4;
-    if (space->over_memory)
-        return false;
-    for (int variable = 0; variable < variables; variable++)
-        blocks += blocks_for(useful_entries(lists, variable, best_loss));
-    self->is = (lp_header){.variables = variables};
-    if (!lp_reserve(self, space, blocks, variables, 0))
-        return false;
-    self->start[0] = 0;
-    for (int variable = 0, column = 0; variable < variables; variable++) {
-        int first = (int)lists->first[variable], count = useful_entries(lists, variable, best_loss);
-        for (int entry = first; entry < first + count; entry++, column++) {
-            self->entries[column] = entry;
-            self->costs[column] = lists->scores[first] - lists->scores[entry];
-            self->reduced[column] = 0;
-        }
-        self->is.live += count;
-        column = close_variable(self, variable, column);
-        self->row[variable] = (lp_row){.limit = 1, .equality = true};
+int lp_mark_columns(const lp *source, double limit, uint64_t *marks) {
+    const double *keys = limit == INFINITY ? source->bars : source->reduced;
+    for (int chunk = 0; chunk < source->is.chunks; chunk++) {
+        uint64_t word = 0;
+        for (int bit = 0; bit < CHUNK; bit++)
+            word |= (uint64_t)(keys[chunk * CHUNK + bit] < limit) << bit;
+        marks[chunk] = word;
     }
-    self->is.rows = variables;
-    lp_set_weights(self, best_loss);
-    lp_reset_basis(self, space);
-    return true;
-}
-
-/* Keeps the live and the basic columns, and notes in `origins` where each came from. */
-static void compact_columns(lp *self, const lp *source, int32_t *origins) {
-    int32_t *positions = origins;
-    memset(positions, -1, (size_t)lp_columns(source) * sizeof *positions);
     for (int position = 0; position < source->is.rows; position++)
         if (source->basic[position] >= 0)
-            positions[source->basic[position]] = position;
-    for (int variable = 0, column = 0; variable < source->is.variables; variable++) {
-        for (int old = lp_first(source, variable); old < lp_first(source, variable + 1); old++) {
-            if (positions[old] >= 0)
-                self->basic[positions[old]] = column;
-            else if (!lp_is_live(source, old))
-                continue;
-            self->entries[column] = source->entries[old];
-            self->costs[column] = source->costs[old];
-            self->weights[column] = source->weights[old];
-            self->reduced[column] = source->reduced[old];
-            origins[column++] = old - lp_first(source, variable);
-        }
-        for (int padding = column; padding % BLOCK; padding++)
-            origins[padding] = origins[column - 1];
-        column = close_variable(self, variable, column);
-    }
+            set_add(marks, source->basic[position]);
+    return set_size(marks, source->is.chunks);
 }
 
-static void compact_row(lp *self, const lp *source, int row, const int32_t *origins) {
-    int first = self->row[row].first = self->is.stored_blocks, next = first;
-    for (int variable = 0; variable < self->is.variables; variable++) {
-        const int8_t *old = lp_segment(source, row, variable);
-        if (!old)
-            continue;
-        int start = next, any = 0;
-        for (int block = self->start[variable]; block < self->start[variable + 1]; block++) {
-            for (int lane = 0; lane < BLOCK; lane++)
-                any |= self->coefficients[next].of[lane] = old[origins[block * BLOCK + lane]];
-            self->places[next++] = block;
-        }
-        lp_segments(self, row)[variable] = any ? start - first : ABSENT;
-        next = any ? next : start;
-    }
-    self->row[row].blocks = next - first;
-    self->is.stored_blocks = next;
+/* The lowest `count` members of a set. */
+static uint64_t lowest(uint64_t set, int count) {
+    uint64_t rest = set;
+    for (; rest && count; count--)
+        rest &= rest - 1;
+    return set ^ rest;
 }
 
-bool lp_compact(lp *self, const lp *source, lp_space *space) {
-    if (!lp_copy(self, source, space))
+static void gather_matrix(lp *self, const lp *source, const lp_space *space) {
+    int blocks = blocks_for(self->is.rows), count = 0;
+    for (int chunk = 0; chunk < source->is.chunks; chunk++)
+        for (uint64_t rest = space->marks[chunk], taken; rest; rest ^= taken) {
+            uint64_t *target = lp_chunk(self, count / CHUNK);
+            if (count % CHUNK == 0)
+                memset(target, 0, (size_t)blocks * BLOCK * sizeof *target);
+            taken = lowest(rest, CHUNK - count % CHUNK);
+            space->kernels->extract(target, lp_chunk(source, chunk), taken, count % CHUNK, blocks);
+            count += __builtin_popcountll(taken);
+        }
+}
+
+bool lp_select(lp *self, const lp *source, lp_space *space, double limit) {
+    lp_header header = source->is;
+    int count = lp_mark_columns(source, limit, space->marks);
+    header.chunks = set_words(count);
+    header.live = 0;
+    if (!lp_restart(self, space, header))
         return false;
-    compact_columns(self, source, space->indices);
-    memcpy(self->reduced + lp_columns(self), source->reduced + lp_columns(source),
-           (size_t)blocks_for(self->is.rows) * BLOCK * sizeof *self->reduced);
-    self->is.stored_blocks = 0;
-    for (int row = self->is.variables; row < self->is.rows; row++)
-        compact_row(self, source, row, space->indices);
-    space->work += 2 * lp_columns(source) + 4 * (int64_t)self->is.stored_blocks +
-                   (int64_t)self->is.rows * self->is.variables;
+    set_members(space->marks, source->is.chunks, space->origins);
+    for (int column = 0; column < count; column++) {
+        int old = space->origins[column];
+        self->entries[column] = source->entries[old];
+        self->costs[column] = source->costs[old];
+        self->weights[column] = source->weights[old];
+        self->bars[column] = source->bars[old];
+        self->reduced[column] = source->reduced[old];
+        self->is.live += lp_is_live(self, column);
+        space->indices[old] = column;
+    }
+    lp_index_columns(self, space, count);
+    gather_matrix(self, source, space);
+    lp_copy_basis(self, source, space->indices);
+    space->work += lp_columns(source) / 2 + (int64_t)header.rows * (count / 16 + header.rows / 6);
     return true;
 }

@@ -1,4 +1,4 @@
-/* Finding cuts that the relaxation's solution breaks. */
+/* The relaxation's solution, and the cuts that it breaks. */
 #pragma once
 
 #include "search/cluster/lp.h"
@@ -32,11 +32,9 @@ bool support_load(lp_support *self, const lp *relaxation, lp_space *space);
 /* An order of the variables that agrees with as much of the solution as is easily found. */
 void support_order(const lp_support *self, lp_space *space, int32_t *order);
 
-/* Drafts, for each member of the cluster, 1 for the columns with `inside` or more parents in it. */
-void cuts_draft_cluster(const lp *relaxation, lp_space *space, const int32_t *members, int size,
-                        int inside);
-
-/* These two add cuts to the relaxation, and return how many. */
-int cuts_add_clusters(lp *relaxation, lp_space *space, const lp_support *support, int inside,
-                      int patience, lp_buffer *scratch);
-int cuts_add_halves(lp *relaxation, lp_space *space, int most, lp_buffer *scratch);
+/* These two add cuts to the relaxation, and return how many. The first adds those of rank 1, and
+ * finds one if the solution is whole and has a cycle. */
+int cuts_add_clusters(lp *relaxation, lp_space *space, const lp_support *support,
+                      lp_buffer *scratch);
+int cuts_add_matroids(lp *relaxation, lp_space *space, const lp_support *support,
+                      lp_buffer *scratch);

@@ -1,31 +1,40 @@
 /* A task: a depth-first search below one subproblem, for a limited amount of work. Its outcome
- * depends only on what it is given, and not on the thread that runs it or on what ran there before.
- */
+ * depends only on what it is given, not on the thread that runs it or on what ran there before. */
 #pragma once
 
 #include "search/cluster/branching.h"
 #include "search/ordering/moves.h"
 
-enum { DEEPEST = 24 };
+enum { DEEPEST = 12 };
+
+typedef struct {
+    int depth;
+    int stalls;  /* rounds of cuts in a row that closed little of the gap */
+    bool solved; /* at least once since the split */
+    bool side;
+    split origin;
+    double before; /* the relaxation's loss at the split, and then its highest since */
+} node_state;
 
 typedef struct {
     lp relaxation;
-    int depth;
-    int rounds;   /* of cuts so far */
-    int stalls;   /* rounds in a row that closed little of the gap */
-    split origin; /* its share is zero once the history has been told how it went */
-    bool side;
-    double before; /* the relaxation's loss before the split, or before the last round */
+    node_state state;
 } subproblem;
 
 typedef struct {
-    subproblem start;
+    lp_shelved relaxation;
+    node_state state;
+} open_subproblem;
+
+typedef struct {
+    open_subproblem start;
     int64_t work;      /* allowed; afterwards, done */
+    int64_t tree_work; /* allowed after the first split, when other threads could share it */
     int64_t best_loss; /* of the best network known; lowered when `choice` receives a better one */
     int64_t *choice;
-    subproblem left[DEEPEST + 1]; /* what is still to be searched, shelved */
+    open_subproblem left[DEEPEST + 1]; /* what is still to be searched */
     int left_count;
-    bool failed; /* for lack of memory; `left` is then incomplete */
+    bool complete; /* false if `left` lacks some, for want of memory or time */
     branch_log log;
 } dive_task;
 
@@ -42,7 +51,23 @@ typedef struct {
     int64_t ceiling; /* the sum of the best scores, from which losses are measured */
 } diver;
 
+/* dive.c */
+
 /* NULL if memory runs out. */
 diver *diver_new(const ordering_index *index, int64_t ceiling);
 void diver_free(diver *self);
 void diver_run(diver *self, dive_task *task, const branch_history *history);
+
+/* node.c */
+
+typedef enum {
+    NODE_CLOSED,     /* it holds no network that beats the best known */
+    NODE_FRACTIONAL, /* the diver's support is its relaxation's solution */
+    NODE_UNSOLVED,   /* the simplex method failed */
+    NODE_POSTPONED
+} node_verdict;
+
+/* Solves the relaxation and adds cuts, for as long as that pays and the task may go on. */
+node_verdict node_tighten(diver *self, subproblem *node);
+/* Settles a subproblem that has at most one parent set left for each variable. */
+void node_try_only_network(diver *self, const lp *relaxation);

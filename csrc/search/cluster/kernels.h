@@ -1,25 +1,38 @@
-/* The inner loops of the simplex method. Each works lane by lane, with no sums across lanes, so
- * every instruction set gives the same bits. Lengths are in blocks; arrays are aligned to them. */
+/* The inner loops. Every instruction set adds in the same order, and so gives the same bits.
+ * Lengths are in blocks, and arrays of doubles are aligned to them. */
 #pragma once
 
-#include "pyeda.h"
+#include "search/cluster/annealing.h"
 
-enum { BLOCK = 8 };
+enum { BLOCK = 8, CHUNK = 64 };
+
+/* Some rows of a matrix of bits, each with a factor. */
+typedef struct {
+    int count;
+    int32_t *rows;
+    double *factors;
+    uint64_t *words; /* these two are scratch */
+    double *word_factors;
+} row_terms;
 
 typedef struct {
-    int8_t of[BLOCK];
-} coefficient_block;
-
-typedef struct {
-    /* sums[places[i]] += factor * coefficients[i] */
-    void (*add_row)(double *sums, double factor, const coefficient_block *coefficients,
-                    const int32_t *places, int blocks);
-    /* sums[i] = values[owners[i]] in every lane */
-    void (*spread)(double *sums, const double *values, const int32_t *owners, int blocks);
+    /* sums = base (zero if NULL) + the terms. The matrix has `stride` words for each chunk. */
+    void (*combine)(double *sums, const double *base, const uint64_t *matrix, size_t stride,
+                    int chunks, const row_terms *terms);
+    /* Appends the bits of each source word that `mask` selects to its target, from bit `filled`. */
+    void (*extract)(uint64_t *targets, const uint64_t *sources, uint64_t mask, int filled,
+                    int blocks);
     /* sums += factor * values */
     void (*add)(double *sums, double factor, const double *values, int blocks);
+    /* sums = the sum of the `count` vectors */
+    void (*sum)(double *sums, double *const *vectors, int count, int blocks);
+    double (*dot)(const double *left, const double *right, int blocks);
     /* costs = max(0, costs - step * rates) */
     void (*lower)(double *costs, double step, const double *rates, int blocks);
+    /* Of the values below -tolerance or above their caps, the one whose square is greatest against
+     * its norm; -1 if there is none. */
+    int (*leaving)(const double *values, const double *caps, const double *norms, double tolerance,
+                   int blocks);
     /* Harris's ratio test: of the columns whose cost reaches zero before any falls below
      * -tolerance, the one with the greatest rate; -1 if no rate is above `least_rate`. */
     int (*entering)(const double *costs, const double *rates, double tolerance, double least_rate,
@@ -27,6 +40,7 @@ typedef struct {
     /* For each of the `count` vectors: products += factor * vector; vector -= factor * change. */
     void (*eliminate)(double *const *vectors, const double *factors, int count,
                       const double *change, double *products, int blocks);
-} simplex_kernels;
+    void (*anneal)(annealing *trials);
+} cluster_kernels;
 
-extern const simplex_kernels simplex_portable, simplex_avx2, simplex_avx512;
+extern const cluster_kernels cluster_portable, cluster_avx2, cluster_avx512;

@@ -3,17 +3,16 @@
 #ifdef __x86_64__
 #include "core/cpu.h"
 #include <immintrin.h>
-#include <string.h>
 
-#define KERNELS simplex_avx2
+#define KERNELS cluster_avx2
 #define TARGET TARGET_AVX2
 #define LANES 4
 typedef __m256d lanes;
 
-TARGET static inline lanes widen(const int8_t *bytes) {
-    int32_t packed;
-    memcpy(&packed, bytes, sizeof packed);
-    return _mm256_cvtepi32_pd(_mm_cvtepi8_epi32(_mm_cvtsi32_si128(packed)));
+TARGET static inline lanes add_masked(lanes sum, uint8_t bits, int part, lanes term) {
+    __m256i lane_bits = _mm256_slli_epi64(_mm256_setr_epi64x(1, 2, 4, 8), LANES * part);
+    __m256i set = _mm256_and_si256(_mm256_set1_epi8((char)bits), lane_bits);
+    return sum + _mm256_and_pd(term, _mm256_castsi256_pd(_mm256_cmpeq_epi64(set, lane_bits)));
 }
 
 TARGET static inline lanes positive_part(lanes values) {
@@ -22,6 +21,12 @@ TARGET static inline lanes positive_part(lanes values) {
 
 TARGET static inline unsigned lanes_above(lanes left, lanes right) {
     return (unsigned)_mm256_movemask_pd(_mm256_cmp_pd(left, right, _CMP_GT_OQ));
+}
+
+typedef uint16_t words __attribute__((vector_size(32), may_alias));
+
+TARGET static inline words add_if_common(words sum, words left, words right, words term) {
+    return sum + (term & ~(words)((left & right) == 0));
 }
 
 #include "search/cluster/kernels_body.h"

@@ -4,13 +4,14 @@
 #include "core/cpu.h"
 #include <immintrin.h>
 
-#define KERNELS simplex_avx512
+#define KERNELS cluster_avx512
 #define TARGET TARGET_AVX512
 #define LANES 8
 typedef __m512d lanes;
 
-TARGET static inline lanes widen(const int8_t *bytes) {
-    return _mm512_cvtepi64_pd(_mm512_cvtepi8_epi64(_mm_loadu_si64(bytes)));
+TARGET static inline lanes add_masked(lanes sum, uint8_t bits, int part, lanes term) {
+    (void)part;
+    return _mm512_mask_add_pd(sum, bits, sum, term);
 }
 
 TARGET static inline lanes positive_part(lanes values) {
@@ -19,6 +20,13 @@ TARGET static inline lanes positive_part(lanes values) {
 
 TARGET static inline unsigned lanes_above(lanes left, lanes right) {
     return _mm512_cmp_pd_mask(left, right, _CMP_GT_OQ);
+}
+
+typedef uint16_t words __attribute__((vector_size(64), may_alias));
+
+TARGET static inline words add_if_common(words sum, words left, words right, words term) {
+    __mmask32 common = _mm512_test_epi16_mask((__m512i)left, (__m512i)right);
+    return (words)_mm512_mask_add_epi16((__m512i)sum, common, (__m512i)sum, (__m512i)term);
 }
 
 #include "search/cluster/kernels_body.h"

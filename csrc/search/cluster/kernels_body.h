@@ -1,23 +1,103 @@
-/* The kernels, written once. The including file defines KERNELS, TARGET, LANES, the type `lanes`,
- * and widen, positive_part and lanes_above. */
+/* The simplex kernels, written once. The including file defines KERNELS, TARGET, LANES, the type
+ * `lanes`, and add_masked, positive_part and lanes_above. */
 
-enum { PARTS = BLOCK / LANES };
+#include "search/cluster/annealing_body.h"
 
-TARGET static void add_row(double *sums, double factor, const coefficient_block *coefficients,
-                           const int32_t *places, int blocks) {
-    for (int block = 0; block < blocks; block++) {
-        lanes *sum = (lanes *)sums + (size_t)places[block] * PARTS;
-        for (int part = 0; part < PARTS; part++)
-            sum[part] += factor * widen(coefficients[block].of + part * LANES);
+enum { PARTS = BLOCK / LANES, IN_REGISTERS = 8 };
+
+/* Keeps the terms that have a bit in the chunk. */
+TARGET static inline int filter_terms(const uint64_t *chunk, const row_terms *terms) {
+    uint64_t *restrict kept = terms->words;
+    double *restrict factors = terms->word_factors;
+    int count = 0;
+    for (int term = 0, end = terms->count; term < end; term++) {
+        uint64_t word = kept[count] = chunk[terms->rows[term]];
+        factors[count] = terms->factors[term];
+        count += word != 0;
+    }
+    return count;
+}
+
+TARGET static void combine(double *sums, const double *base, const uint64_t *matrix, size_t stride,
+                           int chunks, const row_terms *terms) {
+    for (int chunk = 0; chunk < chunks; chunk++) {
+        int count = filter_terms(matrix + (size_t)chunk * stride, terms);
+        for (int first = 0; first < CHUNK; first += IN_REGISTERS * LANES) {
+            int at = (chunk * CHUNK + first) / LANES;
+            lanes totals[IN_REGISTERS];
+            for (int part = 0; part < IN_REGISTERS; part++)
+                totals[part] = base ? ((const lanes *)base)[at + part] : (lanes){0};
+            for (int term = 0; term < count; term++) {
+                const uint8_t *bytes = (const uint8_t *)(terms->words + term) + first / 8;
+                lanes factor = terms->word_factors[term] - (lanes){0};
+#pragma GCC unroll 8
+                for (int part = 0; part < IN_REGISTERS; part++)
+                    totals[part] =
+                        add_masked(totals[part], bytes[part / PARTS], part % PARTS, factor);
+            }
+            for (int part = 0; part < IN_REGISTERS; part++)
+                ((lanes *)sums)[at + part] = totals[part];
+        }
     }
 }
 
-TARGET static void spread(double *sums, const double *values, const int32_t *owners, int blocks) {
-    for (int block = 0; block < blocks; block++) {
-        lanes value = values[owners[block]] - (lanes){0};
-        for (int part = 0; part < PARTS; part++)
-            ((lanes *)sums)[block * PARTS + part] = value;
+TARGET static void extract(uint64_t *restrict targets, const uint64_t *restrict sources,
+                           uint64_t mask, int filled, int blocks) {
+    for (; mask; mask &= mask - 1, filled++) {
+        int bit = __builtin_ctzll(mask);
+        for (int row = 0; row < blocks * BLOCK; row++)
+            targets[row] |= (sources[row] >> bit & 1) << filled;
     }
+}
+
+TARGET static void sum(double *sums, double *const *vectors, int count, int blocks) {
+    int at = 0;
+    for (; at + 4 <= blocks * PARTS; at += 4) {
+        lanes totals[4] = {0};
+        for (int member = 0; member < count; member++)
+            for (int part = 0; part < 4; part++)
+                totals[part] += ((const lanes *)vectors[member])[at + part];
+        for (int part = 0; part < 4; part++)
+            ((lanes *)sums)[at + part] = totals[part];
+    }
+    for (; at < blocks * PARTS; at++) {
+        lanes total = {0};
+        for (int member = 0; member < count; member++)
+            total += ((const lanes *)vectors[member])[at];
+        ((lanes *)sums)[at] = total;
+    }
+}
+
+TARGET static double dot(const double *left, const double *right, int blocks) {
+    union {
+        lanes parts[PARTS];
+        double of[BLOCK];
+    } totals = {0};
+    for (int at = 0; at < blocks * PARTS; at += PARTS)
+        for (int part = 0; part < PARTS; part++)
+            totals.parts[part] +=
+                ((const lanes *)left)[at + part] * ((const lanes *)right)[at + part];
+    const double *of = totals.of;
+    return ((of[0] + of[4]) + (of[2] + of[6])) + ((of[1] + of[5]) + (of[3] + of[7]));
+}
+
+TARGET static int leaving(const double *values, const double *caps, const double *norms,
+                          double tolerance, int blocks) {
+    double steepest = 0;
+    int best = -1;
+    for (int at = 0; at < blocks * PARTS; at++) {
+        lanes value = ((const lanes *)values)[at];
+        unsigned hits = lanes_above(-tolerance - (lanes){0}, value) |
+                        lanes_above(value, ((const lanes *)caps)[at]);
+        hits &= lanes_above(value * value, steepest * ((const lanes *)norms)[at]);
+        for (; hits; hits &= hits - 1) {
+            int position = at * LANES + __builtin_ctz(hits);
+            double square = values[position] * values[position];
+            if (square > steepest * norms[position])
+                steepest = square / norms[position], best = position;
+        }
+    }
+    return best;
 }
 
 TARGET static void add(double *sums, double factor, const double *values, int blocks) {
@@ -81,4 +161,5 @@ TARGET static void eliminate(double *const *vectors, const double *factors, int 
         eliminate_group(vectors + done, factors + done, 1, change, products, blocks);
 }
 
-const simplex_kernels KERNELS = {add_row, spread, add, lower, entering, eliminate};
+const cluster_kernels KERNELS = {combine, extract, add,      sum,       dot,
+                                 lower,   leaving, entering, eliminate, anneal};

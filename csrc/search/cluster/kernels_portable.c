@@ -1,14 +1,15 @@
 /* Two lanes, which the compiler turns into NEON or SSE2. */
 #include "search/cluster/kernels.h"
 
-#define KERNELS simplex_portable
+#define KERNELS cluster_portable
 #define TARGET
 #define LANES 2
 typedef double lanes __attribute__((vector_size(16), may_alias));
 typedef int64_t lane_bits __attribute__((vector_size(16)));
 
-static inline lanes widen(const int8_t *bytes) {
-    return (lanes){bytes[0], bytes[1]};
+static inline lanes add_masked(lanes sum, uint8_t bits, int part, lanes term) {
+    static const lane_bits masks[4] = {{0, 0}, {-1, 0}, {0, -1}, {-1, -1}};
+    return sum + (lanes)((lane_bits)term & masks[bits >> LANES * part & 3]);
 }
 
 static inline lanes positive_part(lanes values) {
@@ -18,6 +19,12 @@ static inline lanes positive_part(lanes values) {
 static inline unsigned lanes_above(lanes left, lanes right) {
     lane_bits above = (lane_bits)(left > right);
     return (unsigned)((above[0] & 1) | (above[1] & 2));
+}
+
+typedef uint16_t words __attribute__((vector_size(16), may_alias));
+
+static inline words add_if_common(words sum, words left, words right, words term) {
+    return sum + (term & ~(words)((left & right) == 0));
 }
 
 #include "search/cluster/kernels_body.h"

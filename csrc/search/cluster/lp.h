@@ -1,11 +1,10 @@
 /* The linear relaxation of one subproblem, with its simplex basis.
  *
- * A column is an entry of the lists, and costs what it loses against its variable's best entry.
- * Row v < variables says that variable v takes one column. Every later row is a cut: a sum of
- * columns with small whole coefficients, plus a slack, equals a whole limit. Cuts need hold only
- * for the subproblem's networks that beat the best one known.
+ * A column is an entry of the lists, and costs what it loses against its variable's best entry. A
+ * row is a set of columns: their values and a slack sum to its limit. Row v < variables says that
+ * variable v takes one column, and the later rows are cuts (labels.h).
  *
- * The simplex method only suggests prices for the cuts. Whatever they are, bound.c turns them into
+ * The simplex method only suggests prices for the rows. Whatever they are, bound.c turns them into
  * a true bound without rounding, so numerical trouble can cost time but never a proof. */
 #pragma once
 
@@ -13,59 +12,60 @@
 #include "search/part.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-enum { NO_ENTRY = -1, ABSENT = -1, LARGEST_COEFFICIENT = 63 };
 
 /* One thread's scratch space, and its count of work. */
 typedef struct {
     const search_part *part;
-    const simplex_kernels *kernels;
+    const cluster_kernels *kernels;
     int64_t work;
     bool over_memory;
     int column_room, row_room;
-    double *rates; /* by column, the slacks included */
+    double *rates; /* by column, and then by slack */
     int32_t *indices;
-    int16_t *draft; /* by column: the coefficients of a cut being made */
-    double *inverse_row, *direction, *products, *factors; /* by row */
+    int32_t *origins; /* by column of the last selection: the column that it was */
+    uint64_t *marks;  /* a set of columns */
+    row_terms terms;
+    double *inverse_row, *direction, *products, *factors, *caps; /* by row or position */
     double **vectors;
 } lp_space;
 
 typedef struct {
-    int32_t first, blocks; /* in `coefficients` and `places` */
     int32_t limit;
-    int16_t idle;  /* rounds for which it has been loose */
-    bool equality; /* the slack must be zero; such a row is never dropped */
+    int8_t rank;   /* of its labels; zero for a row that has none */
+    int8_t idle;   /* rounds for which it has been loose */
+    bool equality; /* the slack is zero in every network that beats the best known */
 } lp_row;
 
 typedef struct {
-    int variables, blocks, rows, stored_blocks;
-    int live;       /* columns that are not ruled out */
-    int pivots;     /* since the inverse was last made afresh; negative when there is none */
-    int shift;      /* a weight of 1 is a cost of 2^shift */
-    int64_t offset; /* a network's loss is this plus its columns' costs */
-    int64_t floor;  /* proved: no network of the subproblem that beats the best known loses less */
+    int variables, chunks, rows;
+    int live;         /* columns that are not ruled out */
+    int pivots;       /* since the inverse was last made afresh */
+    int shift;        /* a weight of 1 is a cost of 2^shift */
+    int64_t offset;   /* a network's loss is this plus its columns' costs */
+    int64_t floor;    /* proved: no network here that beats the best known loses less */
     double objective; /* an estimate, in weights */
 } lp_header;
 
+/* Dead columns fill the last chunk. Arrays over the rows are zero to the end of their last block.
+ */
 typedef struct {
     lp_header is;
-    int block_room, row_room, store_room;
+    int chunk_room, row_room;
     void *memory;
-    size_t bytes;
 
-    int32_t *start;  /* by variable: its first block of columns */
-    int32_t *owners; /* by block */
+    int32_t *start; /* by variable: its first column */
     int32_t *entries;
     int64_t *costs;
     double *weights; /* whole numbers, never above cost / 2^shift */
-    /* Reduced weights of the columns and then of the rows' slacks; infinite if it must be zero. */
+    double *bars;    /* infinite for a column that is ruled out, zero for a live one */
+    /* Reduced weights of the columns and then of the slacks; infinite for those that must be zero.
+     */
     double *reduced;
+    uint64_t *holders; /* by chunk and variable: the columns that have it as a parent */
 
     lp_row *row;
-    int32_t *segments; /* by row and variable: where its blocks start in the row, or ABSENT */
-    coefficient_block *coefficients;
-    int32_t *places; /* the block of columns that each of those belongs to */
+    uint8_t *labels;  /* by row and variable */
+    uint64_t *matrix; /* by chunk and row, `row_room` apart */
 
     double *prices; /* by row */
     int32_t *basic; /* by position in the basis: a column, or the complement of a slack's row */
@@ -78,38 +78,36 @@ static inline int blocks_for(int count) {
 }
 
 static inline int lp_columns(const lp *self) {
-    return self->is.blocks * BLOCK;
-}
-
-static inline int lp_first(const lp *self, int variable) {
-    return self->start[variable] * BLOCK;
+    return self->is.chunks * CHUNK;
 }
 
 static inline bool lp_is_live(const lp *self, int column) {
-    return self->reduced[column] < INFINITY;
+    return self->bars[column] == 0;
 }
 
 static inline void lp_rule_out(lp *self, int column) {
     self->is.live -= lp_is_live(self, column);
-    self->reduced[column] = INFINITY;
+    self->bars[column] = self->reduced[column] = INFINITY;
 }
 
-static inline int32_t *lp_segments(const lp *self, int row) {
-    return self->segments + (size_t)row * (size_t)self->is.variables;
+static inline uint64_t *lp_chunk(const lp *self, int chunk) {
+    return self->matrix + (size_t)chunk * (size_t)self->row_room;
 }
 
-/* The row's coefficients for the variable's columns, or NULL if all are zero. */
-static inline const int8_t *lp_segment(const lp *self, int row, int variable) {
-    int segment = lp_segments(self, row)[variable];
-    return segment == ABSENT
-               ? NULL
-               : (const int8_t *)(self->coefficients + self->row[row].first + segment);
+static inline uint64_t *lp_holders(const lp *self, int chunk) {
+    return self->holders + (size_t)chunk * (size_t)self->is.variables;
 }
 
-static inline int lp_coefficient(const lp *self, int row, int column) {
-    int variable = self->owners[column / BLOCK];
-    const int8_t *segment = lp_segment(self, row, variable);
-    return segment ? segment[column - lp_first(self, variable)] : 0;
+static inline bool lp_in_row(const lp *self, int row, int column) {
+    return lp_chunk(self, column / CHUNK)[row] >> column % CHUNK & 1;
+}
+
+static inline bool lp_has_parent(const lp *self, int column, int parent) {
+    return lp_holders(self, column / CHUNK)[parent] >> column % CHUNK & 1;
+}
+
+static inline uint8_t *lp_labels(const lp *self, int row) {
+    return self->labels + (size_t)row * (size_t)self->is.variables;
 }
 
 static inline double *lp_inverse(const lp *self, int row) {
@@ -120,25 +118,31 @@ static inline double *lp_inverse(const lp *self, int row) {
 
 void lp_space_free(lp_space *space);
 void lp_free(lp *self, run_state *run);
-/* Makes room, and keeps the contents. */
-bool lp_reserve(lp *self, lp_space *space, int blocks, int rows, int stored_blocks);
+/* Empties the relaxation, and gives it the header and the room that goes with it. */
+bool lp_restart(lp *self, lp_space *space, lp_header header);
+bool lp_reserve_row(lp *self, lp_space *space);
 bool lp_copy(lp *self, const lp *source, lp_space *space);
-/* A copy in as little memory as will do, without the inverse. `self` must be empty. */
-bool lp_shelve(lp *self, const lp *source, lp_space *space);
+/* Copies the rows' limits and labels, and the basis. `columns`, unless NULL, renumbers. */
+void lp_copy_basis(lp *self, const lp *source, const int32_t *columns);
 
 /* columns.c */
 
-/* The whole problem, less the entries that alone lose `best_loss` or more. */
-bool lp_start(lp *self, lp_space *space, int64_t best_loss);
-/* A copy without the columns that are ruled out. */
-bool lp_compact(lp *self, const lp *source, lp_space *space);
+/* Completes `start`, `holders` and the last chunk once the first `count` entries are set. */
+void lp_index_columns(lp *self, lp_space *space, int count);
+int lp_owner(const lp *self, int column);
+/* Marks the columns that lp_select would keep, and counts them. */
+int lp_mark_columns(const lp *source, double limit, uint64_t *marks);
+/* A copy with only the basic columns and those whose reduced weight is below `limit`. An infinite
+ * limit keeps every live column. */
+bool lp_select(lp *self, const lp *source, lp_space *space, double limit);
 
 /* rows.c */
 
-/* Adds the cut whose coefficients, for the variables listed in rising order, are in `space->draft`.
- * Returns false if it is left out, for its large coefficients or for lack of memory. */
-bool lp_add_row(lp *self, lp_space *space, const int32_t *variables, int count, int limit,
-                bool equality);
+/* Sets a row's columns: the variable's own, or those that its labels say. */
+void lp_fill_row(lp *self, lp_space *space, int row);
+/* Takes in the next row, which is reserved and filled, with its slack in the basis. */
+void lp_append_row(lp *self, lp_space *space);
+bool lp_add_cut(lp *self, lp_space *space, const uint8_t *labels);
 /* Drops the cuts that have been loose at more than `patience` calls in a row. */
 void lp_drop_loose_rows(lp *self, lp_space *space, int patience);
 
@@ -146,28 +150,45 @@ void lp_drop_loose_rows(lp *self, lp_space *space, int patience);
 
 /* The basis of each variable's lightest column and every slack. */
 void lp_reset_basis(lp *self, lp_space *space);
-/* Makes the inverse, the values and the prices afresh. */
+/* Makes the inverse, the values and the prices afresh, for as much of `basic` as is independent. */
 void lp_refactor(lp *self, lp_space *space);
+/* Sets the reduced weights from the prices. Some may then be negative; the least is returned. */
+double lp_reprice(lp *self, lp_space *space);
 /* Sets `space->inverse_row` to that of a position. */
 void lp_load_inverse_row(const lp *self, lp_space *space, int position);
 /* Sets `space->direction` to the inverse times a column, given as in `basic`. */
 void lp_load_direction(const lp *self, lp_space *space, int column);
 /* Puts the column in the basis. Both of the above must be loaded. */
 void lp_exchange(lp *self, lp_space *space, int position, int column);
-/* Adds to `sums` the cuts' coefficients, each row's times its factor. */
-void lp_add_cuts(const lp *self, lp_space *space, const double *factors, double *sums);
+/* Sets `space->rates` to `base` (zero if NULL) plus the rows, each times its factor. */
+void lp_combine_rows(const lp *self, lp_space *space, const double *base, const double *factors);
 
 /* simplex.c */
 
-typedef enum { LP_OPTIMAL, LP_CUT_OFF, LP_UNFINISHED } lp_outcome;
+typedef enum { LP_OPTIMAL, LP_CUT_OFF, LP_INFEASIBLE, LP_UNFINISHED } lp_outcome;
 
+/* A reduced weight this little below zero is put down to rounding. */
+static const double LP_NEARLY_ZERO = 256;
+
+/* Changes the basis so that no reduced weight is negative, as lp_solve needs. */
+void lp_mend(lp *self, lp_space *space);
 /* Pivots until the objective is optimal or above `cutoff`, at most `most_pivots` times. */
 lp_outcome lp_solve(lp *self, lp_space *space, double cutoff, int most_pivots);
+/* Straight after LP_INFEASIBLE, moves the prices as far as the proof of that needs. */
+void lp_follow_ray(lp *self, lp_space *space, double cutoff);
+
+/* sifting.c */
+
+/* Selects about `size` of the columns that are likeliest to enter the basis. */
+bool lp_select_core(lp *core, const lp *source, lp_space *space, int size);
+/* Mends and solves, with most pivots done on a core. */
+lp_outcome lp_solve_sifted(lp *self, lp *core, lp_space *space, double cutoff);
 
 /* bound.c */
 
-/* Chooses the shift and the weights for costs of up to `range`. */
-void lp_set_weights(lp *self, int64_t range);
+/* The shift that suits costs of up to `range`. */
+int lp_shift_for(int64_t range);
+void lp_set_weights(lp *self);
 /* The greatest total weight of a network that loses less than `best_loss`. */
 double lp_cutoff(const lp *self, int64_t best_loss);
 /* Raises `floor` by the present prices, and rules out the columns that they show cannot lose less
@@ -176,3 +197,18 @@ double lp_prove(lp *self, lp_space *space, int64_t best_loss);
 /* When the gap that lp_prove has just left is too small for the weights to resolve, restates the
  * problem in finer ones and says so. */
 bool lp_magnify(lp *self, lp_space *space, int64_t best_loss, double gap);
+
+/* shelf.c */
+
+/* A relaxation packed small while it waits. */
+typedef struct {
+    lp_header is;
+    int columns;
+    uint64_t *packed;
+    size_t bytes;
+} lp_shelved;
+
+/* The whole problem, less the entries that alone lose `best_loss` or more. */
+bool lp_shelve_root(lp_shelved *self, const search_part *part, int64_t best_loss);
+bool lp_shelve(lp_shelved *self, const lp *source, lp_space *space);
+bool lp_unshelve(lp *self, const lp_shelved *source, lp_space *space);

@@ -1,32 +1,61 @@
-/* Adding and dropping cuts, with the basis kept ready for the next pivot. Arrays over the rows are
- * zero from the last row to the end of its block, and the reduced weights there infinite. */
+/* Adding and dropping rows, with the basis kept ready for the next pivot. */
+#include "search/cluster/labels.h"
 #include "search/cluster/lp.h"
 
 #include <string.h>
 
-/* Stores the drafted coefficients of one variable, less the least of them, which every network
- * pays and so comes off the limit. Those of dead columns may be anything, and become zero. */
-static bool store_segment(lp *self, const int16_t *draft, int row, int variable) {
-    int first = lp_first(self, variable), end = lp_first(self, variable + 1);
-    int least = INT16_MAX, most = INT16_MIN;
-    for (int column = first; column < end; column++) {
-        int low = lp_is_live(self, column) ? draft[column] : INT16_MAX;
-        int high = lp_is_live(self, column) ? draft[column] : INT16_MIN;
-        least = low < least ? low : least;
-        most = high > most ? high : most;
+/* The variable's columns in the chunk, which must hold some. */
+static uint64_t own_columns(const lp *self, int variable, int chunk) {
+    int low = self->start[variable] - chunk * CHUNK,
+        high = self->start[variable + 1] - chunk * CHUNK;
+    return (low > 0 ? UINT64_MAX << low : UINT64_MAX) & ~(high < CHUNK ? UINT64_MAX << high : 0);
+}
+
+/* For each linear function, the chunk's columns that have a parent on whose label it is 1. */
+static void find_reach(const uint64_t *holders, const uint8_t *labels, const int32_t *members,
+                       int count, int rank, uint64_t *reach) {
+    uint64_t with_label[LABELS] = {0};
+    for (int member = 0; member < count; member++)
+        with_label[labels[members[member]]] |= holders[members[member]];
+    for (int function = 1; function < 1 << rank; function++) {
+        reach[function] = 0;
+        for (int label = 1; label < 1 << rank; label++)
+            reach[function] |= with_label[label] & -(uint64_t)(SIGNATURES[label] >> function & 1);
     }
-    lp_row *cut = &self->row[row];
-    cut->limit -= least;
-    if (most <= least || most - least > LARGEST_COEFFICIENT)
-        return most <= least;
-    lp_segments(self, row)[variable] = cut->blocks;
-    int8_t *segment = (int8_t *)(self->coefficients + cut->first + cut->blocks);
-    const double *reduced = self->reduced;
-    for (int column = first; column < end; column++)
-        segment[column - first] = (int8_t)(reduced[column] < INFINITY ? draft[column] - least : 0);
-    for (int block = first / BLOCK; block < end / BLOCK; block++)
-        self->places[cut->first + cut->blocks++] = block;
-    return true;
+}
+
+static void fill_cut(lp *self, lp_space *space, int row) {
+    const uint8_t *labels = lp_labels(self, row);
+    int32_t members[PYEDA_MOST_VARIABLES];
+    int count = 0, rank = self->row[row].rank, reached = -1;
+    uint64_t reach[LABELS];
+    for (int variable = 0; variable < self->is.variables; variable++) {
+        members[count] = variable;
+        count += labels[variable] != 0;
+    }
+    for (int member = 0; member < count; member++) {
+        int variable = members[member], end = self->start[variable + 1];
+        for (int chunk = self->start[variable] / CHUNK; chunk * CHUNK < end; chunk++) {
+            if (chunk != reached)
+                find_reach(lp_holders(self, reached = chunk), labels, members, count, rank, reach);
+            uint64_t spanned = own_columns(self, variable, chunk);
+            for (int function = 1; function < 1 << rank; function++)
+                spanned &= SIGNATURES[labels[variable]] >> function & 1 ? reach[function] : spanned;
+            lp_chunk(self, chunk)[row] |= spanned;
+            space->work += 10 + count + (1 << 2 * rank) / 4;
+        }
+    }
+}
+
+void lp_fill_row(lp *self, lp_space *space, int row) {
+    for (int chunk = 0; chunk < self->is.chunks; chunk++)
+        lp_chunk(self, chunk)[row] = 0;
+    space->work += self->is.chunks + self->is.variables;
+    if (row >= self->is.variables)
+        fill_cut(self, space, row);
+    else
+        for (int chunk = self->start[row] / CHUNK; chunk * CHUNK < self->start[row + 1]; chunk++)
+            lp_chunk(self, chunk)[row] = own_columns(self, row, chunk);
 }
 
 static void open_block(lp *self, int row) {
@@ -40,51 +69,39 @@ static void open_block(lp *self, int row) {
         memset(lp_inverse(self, other) + row, 0, bytes);
 }
 
-/* The new row's slack joins the basis, in the last position. */
-static void extend_basis(lp *self, lp_space *space, int row) {
-    int count = 0;
-    double value = self->row[row].limit, norm = 1;
-    for (int position = 0; position < row; position++) {
-        int column = self->basic[position];
-        space->indices[count] = position;
-        space->factors[count] = column >= 0 ? lp_coefficient(self, row, column) : 0;
-        value -= space->factors[count] * self->values[position];
-        count += space->factors[count] != 0;
-    }
-    for (int other = 0; other < row; other++) {
-        double *vector = lp_inverse(self, other), sum = 0;
-        for (int term = 0; term < count; term++)
-            sum -= space->factors[term] * vector[space->indices[term]];
-        vector[row] = sum;
-        norm += sum * sum;
-    }
-    memset(lp_inverse(self, row), 0, (size_t)blocks_for(row + 1) * BLOCK * sizeof(double));
-    lp_inverse(self, row)[row] = 1;
-    self->basic[row] = ~row;
-    self->values[row] = value;
-    self->norms[row] = norm;
-    self->reduced[lp_columns(self) + row] = self->row[row].equality ? INFINITY : 0;
-    space->work += (int64_t)row * (6 + count / 2);
-}
-
-bool lp_add_row(lp *self, lp_space *space, const int32_t *variables, int count, int limit,
-                bool equality) {
-    int row = self->is.rows, blocks = 0;
-    for (int member = 0; member < count; member++)
-        blocks += self->start[variables[member] + 1] - self->start[variables[member]];
-    if (!lp_reserve(self, space, self->is.blocks, row + 1, self->is.stored_blocks + blocks))
-        return false;
-    self->row[row] = (lp_row){self->is.stored_blocks, 0, limit, 0, equality};
-    memset(lp_segments(self, row), ABSENT, (size_t)self->is.variables * sizeof(int32_t));
-    space->work += 10 * (int64_t)blocks;
-    for (int member = 0; member < count; member++)
-        if (!store_segment(self, space->draft, row, variables[member]))
-            return false;
+void lp_append_row(lp *self, lp_space *space) {
+    int row = self->is.rows++, blocks = blocks_for(row + 1);
+    double *in_basis = space->factors, norm = 1;
     if (row % BLOCK == 0)
         open_block(self, row);
-    extend_basis(self, space, row);
-    self->is.stored_blocks += self->row[row].blocks;
-    self->is.rows++;
+    self->basic[row] = ~row;
+    for (int position = 0; position < blocks * BLOCK; position++)
+        in_basis[position] = position < row && self->basic[position] >= 0 &&
+                             lp_in_row(self, row, self->basic[position]);
+    for (int other = 0; other < row; other++) {
+        double sum = space->kernels->dot(in_basis, lp_inverse(self, other), blocks);
+        lp_inverse(self, other)[row] = -sum;
+        norm += sum * sum;
+    }
+    memset(lp_inverse(self, row), 0, (size_t)blocks * BLOCK * sizeof(double));
+    lp_inverse(self, row)[row] = 1;
+    self->values[row] = self->row[row].limit - space->kernels->dot(in_basis, self->values, blocks);
+    self->norms[row] = norm;
+    self->reduced[lp_columns(self) + row] = 0;
+    space->work += (int64_t)row * (6 + blocks / 2);
+}
+
+bool lp_add_cut(lp *self, lp_space *space, const uint8_t *labels) {
+    if (!lp_reserve_row(self, space))
+        return false;
+    int row = self->is.rows, count = 0;
+    uint8_t *stored = memcpy(lp_labels(self, row), labels, (size_t)self->is.variables);
+    int rank = labels_normalize(stored, self->is.variables);
+    for (int variable = 0; variable < self->is.variables; variable++)
+        count += stored[variable] != 0;
+    self->row[row] = (lp_row){.limit = count - rank, .rank = (int8_t)rank};
+    lp_fill_row(self, space, row);
+    lp_append_row(self, space);
     return true;
 }
 
@@ -96,9 +113,11 @@ static void move_last(double *array, int target, int last, double padding) {
 /* Drops the row whose slack is basic at the position. The last row and position fill the holes. */
 static void drop_row(lp *self, int position) {
     int row = ~self->basic[position], last = --self->is.rows;
-    memmove(lp_inverse(self, row), lp_inverse(self, last), (size_t)(last + 1) * sizeof(double));
-    memmove(lp_segments(self, row), lp_segments(self, last),
-            (size_t)self->is.variables * sizeof(int32_t));
+    memmove(lp_inverse(self, row), lp_inverse(self, last),
+            (size_t)blocks_for(last + 1) * BLOCK * sizeof(double));
+    memmove(lp_labels(self, row), lp_labels(self, last), (size_t)self->is.variables);
+    for (int chunk = 0; chunk < self->is.chunks; chunk++)
+        lp_chunk(self, chunk)[row] = lp_chunk(self, chunk)[last];
     self->row[row] = self->row[last];
     move_last(self->prices, row, last, 0);
     move_last(self->reduced + lp_columns(self), row, last, INFINITY);
@@ -116,9 +135,9 @@ void lp_drop_loose_rows(lp *self, lp_space *space, int patience) {
         if (self->basic[position] >= 0)
             continue;
         lp_row *row = &self->row[~self->basic[position]];
-        if (!row->equality && ++row->idle > patience) {
+        if (!row->equality && (!row->rank || ++row->idle > patience)) {
             drop_row(self, position);
-            space->work += 3 * self->is.rows;
+            space->work += 3 * self->is.rows + self->is.chunks;
         }
     }
 }

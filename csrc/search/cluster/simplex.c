@@ -1,84 +1,85 @@
 /* The dual simplex method, with steepest edges. The prices give a bound after every pivot. */
 #include "search/cluster/lp.h"
 
-enum { PIVOTS_BETWEEN_INVERSIONS = 2000, WORK_BETWEEN_POLLS = 1 << 18 };
+#include <string.h>
+
+enum { WORK_BETWEEN_POLLS = 1 << 18 };
 static const double FEASIBLE = 1e-6, LEAST_RATE = 1e-6, AGREEMENT = 1e-7;
 static const double TOLERANCE = 1; /* in weights */
 
-static int index_of(const lp *self, int column) {
-    return column >= 0 ? column : lp_columns(self) + ~column;
-}
+typedef enum { PIVOTED, NO_COLUMN, DRIFTED } pivot_outcome;
 
-static int leaving_position(const lp *self) {
-    int best = -1;
-    double steepest = 0;
-    for (int position = 0; position < self->is.rows; position++) {
-        double value = self->values[position];
-        double most = lp_is_live(self, index_of(self, self->basic[position])) ? INFINITY : FEASIBLE;
-        bool wrong = (value < -FEASIBLE) | (value > most);
-        if (wrong & (value * value > steepest * self->norms[position]))
-            steepest = value * value / self->norms[position], best = position;
+/* A basic column that must be zero has to leave if it is not. */
+static void load_caps(const lp *self, lp_space *space) {
+    for (int position = 0; position < blocks_for(self->is.rows) * BLOCK; position++) {
+        int column = position < self->is.rows ? self->basic[position] : 0;
+        bool live = column >= 0 ? lp_is_live(self, column) : !self->row[~column].equality;
+        space->caps[position] = live ? INFINITY : FEASIBLE;
     }
-    return best;
 }
 
-/* How fast each reduced weight falls as the prices move to mend the position. */
-static void load_rates(const lp *self, lp_space *space, double sign) {
+static int leaving_position(const lp *self, const lp_space *space) {
+    return space->kernels->leaving(self->values, space->caps, self->norms, FEASIBLE,
+                                   blocks_for(self->is.rows));
+}
+
+/* How fast each reduced weight falls as the prices move to push the position's value to zero. */
+static void load_rates(const lp *self, lp_space *space, int position, double sign) {
     double *slack_rates = space->rates + lp_columns(self);
+    lp_load_inverse_row(self, space, position);
     for (int row = 0; row < blocks_for(self->is.rows) * BLOCK; row++)
         slack_rates[row] = sign * space->inverse_row[row];
-    space->kernels->spread(space->rates, slack_rates, self->owners, self->is.blocks);
-    lp_add_cuts(self, space, slack_rates, space->rates);
+    lp_combine_rows(self, space, NULL, slack_rates);
 }
 
-static void move_prices(lp *self, lp_space *space, double step, double value) {
+static void move_prices(lp *self, lp_space *space, double step, double gain) {
     int row_blocks = blocks_for(self->is.rows);
     space->kernels->add(self->prices, -step, space->rates + lp_columns(self), row_blocks);
-    space->kernels->lower(self->reduced, step, space->rates, self->is.blocks + row_blocks);
-    self->is.objective += step * fabs(value);
+    space->kernels->lower(self->reduced, step, space->rates, lp_columns(self) / BLOCK + row_blocks);
+    self->is.objective += step * gain;
 }
 
-/* Fails if the inverse has drifted. */
-static bool pivot(lp *self, lp_space *space, int position, double cutoff) {
+static pivot_outcome pivot(lp *self, lp_space *space, int position) {
     double value = self->values[position], sign = value > 0 ? 1 : -1;
-    int columns = lp_columns(self), blocks = self->is.blocks + blocks_for(self->is.rows);
-    lp_load_inverse_row(self, space, position);
-    load_rates(self, space, sign);
+    int columns = lp_columns(self), blocks = columns / BLOCK + blocks_for(self->is.rows);
+    load_rates(self, space, position, sign);
     int entering = space->kernels->entering(self->reduced, space->rates, TOLERANCE, LEAST_RATE,
                                             space->indices, blocks);
-    space->work += 200 + 2 * blocks + 3 * self->is.rows;
-    if (entering < 0) {
-        /* Nothing is feasible, and the prices may rise as far as the proof of that needs. */
-        move_prices(self, space, (2 * (cutoff - self->is.objective) + 0x1p24) / fabs(value), value);
-        return true;
-    }
+    space->work += 300 + 2 * blocks + self->is.rows;
+    if (entering < 0)
+        return NO_COLUMN;
     int column = entering < columns ? entering : ~(entering - columns);
     double rate = space->rates[entering];
     lp_load_direction(self, space, column);
     if (!(fabs(sign * space->direction[position] - rate) <= AGREEMENT * rate))
-        return false;
-    move_prices(self, space, self->reduced[entering] / rate, value);
+        return DRIFTED;
+    move_prices(self, space, self->reduced[entering] / rate, fabs(value));
     self->reduced[entering] = 0;
     if (self->basic[position] < 0)
         self->row[~self->basic[position]].idle = 0;
     lp_exchange(self, space, position, column);
-    return true;
+    space->caps[position] = INFINITY;
+    return PIVOTED;
 }
 
 lp_outcome lp_solve(lp *self, lp_space *space, double cutoff, int most_pivots) {
     int64_t next_poll = space->work + WORK_BETWEEN_POLLS;
-    if (self->is.pivots < 0 || self->is.pivots > PIVOTS_BETWEEN_INVERSIONS)
-        lp_refactor(self, space);
+    load_caps(self, space);
     for (; self->is.objective <= cutoff; most_pivots--) {
-        int position = leaving_position(self);
+        int position = leaving_position(self, space);
         if (position < 0)
             return LP_OPTIMAL;
         if (!most_pivots)
             return LP_UNFINISHED;
-        if (!pivot(self, space, position, cutoff)) {
+        pivot_outcome outcome = pivot(self, space, position);
+        if (outcome == NO_COLUMN)
+            return LP_INFEASIBLE;
+        if (outcome == DRIFTED) {
             if (self->is.pivots == 0)
                 return LP_UNFINISHED;
             lp_refactor(self, space);
+            space->kernels->lower(self->reduced, 0, self->weights, lp_columns(self) / BLOCK);
+            load_caps(self, space);
         }
         if (space->work >= next_poll) {
             if (run_should_stop(space->part->run))
@@ -87,4 +88,50 @@ lp_outcome lp_solve(lp *self, lp_space *space, double cutoff, int most_pivots) {
         }
     }
     return LP_CUT_OFF;
+}
+
+void lp_follow_ray(lp *self, lp_space *space, double cutoff) {
+    double gain = fabs(self->values[leaving_position(self, space)]);
+    move_prices(self, space, (2 * (cutoff - self->is.objective) + 0x1p24) / gain, gain);
+    self->is.pivots = INT32_MAX / 2; /* the prices are no longer those of the basis */
+}
+
+/* Fills the next row with the columns that are too light, and a limit that no network reaches. */
+static void list_light_columns(lp *self) {
+    int row = self->is.rows, owners = 0;
+    for (int chunk = 0; chunk < self->is.chunks; chunk++)
+        lp_chunk(self, chunk)[row] = 0;
+    for (int variable = 0; variable < self->is.variables; variable++) {
+        bool any = false;
+        for (int column = self->start[variable]; column < self->start[variable + 1]; column++) {
+            if (self->reduced[column] >= -LP_NEARLY_ZERO)
+                continue;
+            lp_chunk(self, column / CHUNK)[row] |= UINT64_C(1) << column % CHUNK;
+            any = true;
+        }
+        owners += any;
+    }
+    memset(lp_labels(self, row), 0, (size_t)self->is.variables);
+    self->row[row] = (lp_row){.limit = owners + 1};
+}
+
+/* That row is made tight at a price that lifts them all. The simplex method then loosens it again.
+ */
+void lp_mend(lp *self, lp_space *space) {
+    int lightest = -1, row = self->is.rows;
+    double least = -LP_NEARLY_ZERO;
+    for (int column = 0; column < lp_columns(self); column++)
+        if (self->reduced[column] < least)
+            least = self->reduced[lightest = column];
+    space->work += lp_columns(self);
+    if (lightest < 0 || !lp_reserve_row(self, space)) {
+        space->kernels->lower(self->reduced, 0, self->weights, lp_columns(self) / BLOCK);
+        return;
+    }
+    list_light_columns(self);
+    lp_append_row(self, space);
+    load_rates(self, space, row, -1);
+    lp_load_direction(self, space, lightest);
+    move_prices(self, space, -least, -self->values[row]);
+    lp_exchange(self, space, row, lightest);
 }

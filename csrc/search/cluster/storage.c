@@ -1,5 +1,5 @@
-/* The memory of a relaxation: one block, laid out by its room for columns, rows and coefficients.
- */
+/* The memory of a relaxation: one block, laid out by its room for columns and rows. Growing counts
+ * as no work, since when it happens depends on what the thread did before. */
 #include "search/cluster/lp.h"
 
 #include <string.h>
@@ -12,56 +12,62 @@ static void *carve(char *memory, size_t *used, size_t count, size_t size) {
 
 #define CARVE(array, count) array = carve(memory, &used, count, sizeof *array)
 
-/* Returns the bytes needed. */
-static size_t lay_out(lp *self, char *memory, bool with_inverse) {
+/* These two return the bytes needed. */
+static size_t lay_out(lp *self, char *memory) {
     size_t used = 0, variables = (size_t)self->is.variables, rows = (size_t)self->row_room;
-    size_t columns = (size_t)self->block_room * BLOCK;
+    size_t chunks = (size_t)self->chunk_room, columns = chunks * CHUNK;
     CARVE(self->start, variables + 1);
-    CARVE(self->owners, (size_t)self->block_room);
     CARVE(self->entries, columns);
     CARVE(self->costs, columns);
     CARVE(self->weights, columns);
+    CARVE(self->bars, columns);
     CARVE(self->reduced, columns + rows);
+    CARVE(self->holders, chunks * variables);
     CARVE(self->row, rows);
-    CARVE(self->segments, rows * variables);
-    CARVE(self->coefficients, (size_t)self->store_room);
-    CARVE(self->places, (size_t)self->store_room);
+    CARVE(self->labels, rows * variables);
+    CARVE(self->matrix, chunks * rows);
     CARVE(self->prices, rows);
     CARVE(self->basic, rows);
     CARVE(self->values, rows);
     CARVE(self->norms, rows);
-    CARVE(self->inverse, with_inverse ? rows * rows : 0);
+    CARVE(self->inverse, rows * rows);
     return used;
 }
 
 static size_t lay_out_space(lp_space *space, char *memory) {
-    size_t used = 0, rows = (size_t)space->row_room, columns = (size_t)space->column_room + rows;
-    CARVE(space->rates, columns + rows); /* or a 128-bit price for each row */
-    CARVE(space->indices, columns);
-    CARVE(space->draft, columns);
+    size_t used = 0, rows = (size_t)space->row_room, columns = (size_t)space->column_room;
+    CARVE(space->rates, columns + 2 * rows); /* or a 128-bit price for each row */
+    CARVE(space->indices, columns + rows);
+    CARVE(space->origins, columns);
+    CARVE(space->marks, columns / CHUNK);
+    CARVE(space->terms.rows, rows);
+    CARVE(space->terms.factors, rows);
+    CARVE(space->terms.words, rows);
+    CARVE(space->terms.word_factors, rows);
     CARVE(space->inverse_row, rows);
     CARVE(space->direction, rows);
     CARVE(space->products, rows);
     CARVE(space->factors, rows);
+    CARVE(space->caps, rows);
     CARVE(space->vectors, rows);
     return used;
 }
 
-/* Keeps the draft, since room for a row is made once it is drafted. */
+static int greater(int one, int other) {
+    return one > other ? one : other;
+}
+
+/* Loses the contents, but only for a relaxation larger than any that the space has served. */
 static bool reserve_space(lp_space *space, int columns, int rows) {
     if (columns <= space->column_room && rows <= space->row_room)
         return true;
     lp_space grown = *space;
-    grown.column_room = columns > space->column_room ? columns : space->column_room;
-    grown.row_room = rows > space->row_room ? rows : space->row_room;
-    char *memory = run_zeroed(space->part->run, lay_out_space(&grown, NULL), 1);
-    if (!memory) {
-        space->over_memory = true;
+    grown.column_room = greater(columns, space->column_room);
+    grown.row_room = greater(rows + rows / 2, space->row_room);
+    char *memory = run_alloc(space->part->run, lay_out_space(&grown, NULL), 1);
+    if (!memory)
         return false;
-    }
     lay_out_space(&grown, memory);
-    if (space->rates)
-        memcpy(grown.draft, space->draft, (size_t)space->column_room * sizeof *grown.draft);
     lp_space_free(space);
     *space = grown;
     return true;
@@ -76,99 +82,83 @@ void lp_free(lp *self, run_state *run) {
     *self = (lp){0};
 }
 
-static bool allocate(lp *self, lp_space *space, bool with_inverse) {
-    self->bytes = lay_out(self, NULL, with_inverse);
-    self->memory = run_alloc(space->part->run, self->bytes, 1);
-    lay_out(self, self->memory, with_inverse);
-    space->over_memory |= !self->memory;
-    return self->memory;
-}
-
 #define COPY(array, count) memcpy(self->array, source->array, (size_t)(count) * sizeof *self->array)
 
-/* Also closes the gaps that dropped rows left among the coefficients. */
-static void copy_contents(lp *self, const lp *source, bool with_inverse) {
-    int columns = lp_columns(source), rows = source->is.rows, padded = blocks_for(rows) * BLOCK;
-    self->is = source->is;
+void lp_copy_basis(lp *self, const lp *source, const int32_t *columns) {
+    int rows = source->is.rows, padded = blocks_for(rows) * BLOCK;
+    size_t bytes = (size_t)padded * sizeof(double);
+    COPY(row, rows);
+    COPY(labels, (size_t)rows * (size_t)source->is.variables);
+    COPY(prices, padded);
+    COPY(values, padded);
+    COPY(norms, padded);
+    memcpy(self->reduced + lp_columns(self), source->reduced + lp_columns(source), bytes);
+    for (int position = 0; position < rows; position++) {
+        int column = source->basic[position];
+        self->basic[position] = columns && column >= 0 ? columns[column] : column;
+        memcpy(lp_inverse(self, position), lp_inverse(source, position), bytes);
+    }
+}
+
+static void copy_contents(lp *self, const lp *source) {
+    int columns = lp_columns(source);
     COPY(start, source->is.variables + 1);
-    COPY(owners, source->is.blocks);
     COPY(entries, columns);
     COPY(costs, columns);
     COPY(weights, columns);
-    COPY(reduced, columns + padded);
-    COPY(row, rows);
-    COPY(segments, (size_t)rows * (size_t)source->is.variables);
-    COPY(prices, padded);
-    COPY(basic, rows);
-    COPY(values, padded);
-    COPY(norms, padded);
-    self->is.stored_blocks = 0;
-    for (lp_row *row = self->row + self->is.variables; row < self->row + rows; row++) {
-        int first = self->is.stored_blocks;
-        memcpy(self->coefficients + first, source->coefficients + row->first,
-               (size_t)row->blocks * sizeof *self->coefficients);
-        memcpy(self->places + first, source->places + row->first,
-               (size_t)row->blocks * sizeof *self->places);
-        row->first = first;
-        self->is.stored_blocks += row->blocks;
-    }
-    if (!with_inverse)
-        self->is.pivots = -1;
-    for (int row = 0; row < rows && self->is.pivots >= 0; row++)
-        memcpy(lp_inverse(self, row), lp_inverse(source, row), (size_t)padded * sizeof(double));
+    COPY(bars, columns);
+    COPY(reduced, columns);
+    COPY(holders, (size_t)source->is.chunks * (size_t)source->is.variables);
+    for (int chunk = 0; chunk < source->is.chunks; chunk++)
+        memcpy(lp_chunk(self, chunk), lp_chunk(source, chunk),
+               (size_t)source->is.rows * sizeof(uint64_t));
+    lp_copy_basis(self, source, NULL);
 }
 
-static int blocks_in_use(const lp *self) {
-    int blocks = 0;
-    for (int row = self->is.variables; row < self->is.rows; row++)
-        blocks += self->row[row].blocks;
-    return blocks;
-}
-
-static int at_least(int room, int needed) {
-    return room >= needed ? room : needed + needed / 4;
-}
-
-/* Counts no work: when a block must grow depends on what its thread did before. */
-bool lp_reserve(lp *self, lp_space *space, int blocks, int rows, int stored_blocks) {
-    if (blocks <= self->block_room && rows <= self->row_room && stored_blocks <= self->store_room)
-        return true;
-    int needed = stored_blocks - self->is.stored_blocks + blocks_in_use(self);
-    lp grown = {.is = self->is,
-                .block_room = blocks > self->block_room ? blocks : self->block_room};
+/* `self` must hold no memory. */
+static bool allocate(lp *self, lp_space *space, int chunks, int rows) {
+    self->chunk_room = chunks;
     /* An odd number of blocks keeps the inverse's vectors off each other's cache sets. */
-    grown.row_room = (blocks_for(at_least(self->row_room, rows)) | 1) * BLOCK;
-    space->over_memory |= needed > INT32_MAX / 4;
-    if (space->over_memory)
-        return false;
-    grown.store_room = at_least(self->store_room, needed + needed / 2);
-    if (!reserve_space(space, grown.block_room * BLOCK, grown.row_room) ||
-        !allocate(&grown, space, true))
-        return false;
-    if (self->is.rows)
-        copy_contents(&grown, self, true);
-    lp_free(self, space->part->run);
-    *self = grown;
-    return true;
+    self->row_room = (blocks_for(rows + greater(rows / 4, 48)) | 1) * BLOCK;
+    self->memory = run_alloc(space->part->run, lay_out(self, NULL), 1);
+    lay_out(self, self->memory);
+    if (!self->memory)
+        *self = (lp){0};
+    return self->memory;
+}
+
+bool lp_restart(lp *self, lp_space *space, lp_header header) {
+    bool ready = reserve_space(space, header.chunks * CHUNK, blocks_for(header.rows) * BLOCK);
+    if (ready && (header.chunks > self->chunk_room || header.rows > self->row_room)) {
+        int chunks = greater(header.chunks, self->chunk_room);
+        lp_free(self, space->part->run);
+        self->is = header;
+        ready = allocate(self, space, chunks, header.rows);
+    }
+    if (ready)
+        self->is = header;
+    space->over_memory |= !ready;
+    return ready;
+}
+
+bool lp_reserve_row(lp *self, lp_space *space) {
+    bool ready = reserve_space(space, 0, blocks_for(self->is.rows + 1) * BLOCK);
+    lp grown = {.is = self->is};
+    if (ready && self->is.rows == self->row_room &&
+        (ready = allocate(&grown, space, self->chunk_room, self->is.rows))) {
+        copy_contents(&grown, self);
+        lp_free(self, space->part->run);
+        *self = grown;
+    }
+    space->over_memory |= !ready;
+    return ready;
 }
 
 bool lp_copy(lp *self, const lp *source, lp_space *space) {
-    self->is = (lp_header){.variables = source->is.variables};
-    if (!lp_reserve(self, space, source->is.blocks, source->is.rows, blocks_in_use(source)))
+    if (!lp_restart(self, space, source->is))
         return false;
-    copy_contents(self, source, true);
-    space->work += 4 * self->is.blocks + self->is.stored_blocks / 4 +
-                   (int64_t)self->is.rows * self->is.rows / 6;
-    return true;
-}
-
-bool lp_shelve(lp *self, const lp *source, lp_space *space) {
-    *self = (lp){.is = source->is,
-                 .block_room = source->is.blocks,
-                 .row_room = blocks_for(source->is.rows) * BLOCK,
-                 .store_room = blocks_in_use(source)};
-    if (!allocate(self, space, false))
-        return false;
-    copy_contents(self, source, false);
+    copy_contents(self, source);
+    space->work +=
+        lp_columns(self) / 2 + (int64_t)self->is.rows * (self->is.rows + self->is.chunks) / 6;
     return true;
 }

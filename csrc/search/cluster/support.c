@@ -40,14 +40,14 @@ bool support_load(lp_support *self, const lp *relaxation, lp_space *space) {
     self->first = memset(self->entries + count, 0, (variables + 2) * sizeof(int32_t));
     for (int position = 0; position < relaxation->is.rows; position++)
         if (is_used(relaxation, position))
-            self->first[relaxation->owners[relaxation->basic[position] / BLOCK] + 2]++;
+            self->first[lp_owner(relaxation, relaxation->basic[position]) + 2]++;
     for (size_t variable = 0; variable < variables; variable++)
         self->first[variable + 2] += self->first[variable + 1];
     int32_t *members = self->first + variables + 2;
     for (int position = 0; position < relaxation->is.rows; position++) {
         if (!is_used(relaxation, position))
             continue;
-        int column = relaxation->basic[position], child = relaxation->owners[column / BLOCK];
+        int column = relaxation->basic[position], child = lp_owner(relaxation, column);
         int size = set_members(part_set(part, relaxation->entries[column]), part->words, members);
         self->entries[self->first[child + 1]++] =
             (used_entry){relaxation->values[position], size, child, members};

@@ -5,11 +5,10 @@
 
 enum { NO_ENTRY = -1, WORK_BETWEEN_POLLS = 1 << 18 };
 
-bool ordering_init(ordering *self, const ordering_index *index, uint64_t seed) {
+bool ordering_init(ordering *self, const ordering_index *index) {
     const search_part *part = index->part;
     size_t variables = (size_t)part->lists.variables, words = (size_t)part->words;
-    *self = (ordering){
-        .index = index, .variables = (int)variables, .words = (int)words, .random = seed};
+    *self = (ordering){.index = index, .variables = (int)variables, .words = (int)words};
     self->before = run_zeroed(part->run, (variables + 1) * (words + 5), sizeof(uint64_t));
     if (!self->before)
         return false;
@@ -25,6 +24,13 @@ bool ordering_init(ordering *self, const ordering_index *index, uint64_t seed) {
 
 void ordering_free(ordering *self) {
     run_free(self->index->part->run, self->before);
+}
+
+void ordering_reseed(ordering *self, uint64_t seed) {
+    memset(self->queued, 0, (size_t)self->variables * sizeof *self->queued);
+    self->queue_start = self->queue_size = 0;
+    self->random = seed;
+    self->work = 0;
 }
 
 static uint64_t *before(const ordering *self, int position) {

@@ -2,6 +2,7 @@
  * move that takes one variable to another position. */
 #pragma once
 
+#include "search/ordering/random.h"
 #include "search/part.h"
 
 /* The entries of one child that hold one parent, best first. */
@@ -36,10 +37,12 @@ typedef struct {
 
 /* These two fail for lack of memory, and may be freed all the same. */
 bool ordering_index_init(ordering_index *index, const search_part *part);
-bool ordering_init(ordering *self, const ordering_index *index, uint64_t seed);
+bool ordering_init(ordering *self, const ordering_index *index);
 void ordering_index_free(ordering_index *index);
 void ordering_free(ordering *self);
 
+/* Forgets the work done and whatever else earlier moves have left. */
+void ordering_reseed(ordering *self, uint64_t seed);
 /* Adopts an order with the best parents that it allows. Fails if it leaves a variable none. */
 bool ordering_set(ordering *self, const int32_t *order);
 /* Adopts a random order that agrees with a DAG. */
@@ -52,10 +55,6 @@ void ordering_advance(ordering *self, int variable, int target);
 /* Moves queued variables to their best positions until none gains, or the run is stopped. */
 void ordering_descend(ordering *self);
 
-/* SplitMix64, reduced to 0 .. count - 1. */
 static inline uint32_t ordering_random(ordering *self, uint32_t count) {
-    uint64_t bits = self->random += UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return (uint32_t)((bits >> 32) * count >> 32);
+    return random_below(&self->random, count);
 }

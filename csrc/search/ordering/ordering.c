@@ -4,10 +4,12 @@
 #include "core/bits.h"
 #include "search/ordering/moves.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { WORK_BETWEEN_POLLS = 1 << 18 };
+static const int MOST_CHANGES = 3;
+static const int FIRST_TRIALS_PER_VARIABLE = 2;
+static const double HEAT = 2;
 
 typedef struct {
     search_part *part;
@@ -66,7 +68,7 @@ static void keep(walk *self) {
 static void try_change(walk *self, double heat) {
     ordering *now = &self->now;
     int variable = (int)ordering_random(now, (uint32_t)now->variables);
-    for (uint32_t changes = ordering_random(now, 3) + 1; changes; changes--)
+    for (uint32_t changes = ordering_random(now, MOST_CHANGES) + 1; changes; changes--)
         variable = perturb(now, variable);
     ordering_descend(now);
     double loss = (double)(self->kept_score - now->score);
@@ -92,13 +94,13 @@ static bool is_over(walk *self) {
 }
 
 static void wander(walk *self) {
-    int64_t trials = 2 * self->now.variables;
+    int64_t trials = FIRST_TRIALS_PER_VARIABLE * self->now.variables;
     do {
         ordering_set_network(&self->now, self->part->choice);
         ordering_descend(&self->now);
         keep(self);
         for (int64_t left = trials; left && !is_over(self); left--)
-            try_change(self, 2 * (double)left / (double)trials);
+            try_change(self, HEAT * (double)left / (double)trials);
         trials += trials / 2;
     } while (!is_over(self));
 }
@@ -109,10 +111,12 @@ pyeda_status ordering_improve(search_part *part, int64_t work, uint64_t seed) {
     walk self = {.part = part, .now.index = &index, .work = work};
     self.kept_order = run_alloc(part->run, variables, sizeof *self.kept_order);
     self.kept_choice = run_alloc(part->run, variables, sizeof *self.kept_choice);
-    bool ready = ordering_index_init(&index, part) && ordering_init(&self.now, &index, seed) &&
+    bool ready = ordering_index_init(&index, part) && ordering_init(&self.now, &index) &&
                  self.kept_order && self.kept_choice;
-    if (ready)
+    if (ready) {
+        ordering_reseed(&self.now, seed);
         wander(&self);
+    }
     ordering_free(&self.now);
     ordering_index_free(&index);
     run_free(part->run, self.kept_order);

@@ -1,0 +1,229 @@
+/* Looking for broken matroid cuts of rank 2 and more. Each trial joins a few overlapping cuts that
+ * the solution keeps with equality, and anneals the labels from there. */
+#include "search/cluster/cuts.h"
+#include "search/cluster/labels.h"
+#include "search/ordering/random.h"
+
+#include <string.h>
+
+enum { MOST_FOUND = 256 };
+static const int BATCHES = 2;
+static const int VARIABLES_PER_BATCH = 24;
+static const int MOST_CUTS = 10;
+static const int VARIABLES_PER_CUT = 4;
+static const int RANKS = 3;
+static const int SWEEPS = 10;
+static const int HEAT = 80;
+static const int SIZE_COST = 3;
+static const int RANK_REWARD = 512;
+static const double LEAST_VIOLATION = 0.03;
+
+typedef struct {
+    const lp *relaxation;
+    const lp_support *support;
+    annealing trials;
+    int32_t *tight; /* rows */
+    int tight_count, found;
+    uint8_t *labellings; /* those found, and one more to work in */
+    double merits[MOST_FOUND];
+    uint64_t random;
+} matroid_hunt;
+
+static uint8_t *labelling(const matroid_hunt *self, int index) {
+    return self->labellings + (size_t)index * (size_t)self->support->variables;
+}
+
+static void add_view(entry_view *view, const used_entry *entry, int viewer, uint16_t *others,
+                     int *used) {
+    *view = (entry_view){(uint16_t)(entry->share * WHOLE_SHARE + 0.5), (uint16_t)entry->child,
+                         *used, 0};
+    for (int slot = 0; slot < entry->size; slot++) {
+        others[*used] = (uint16_t)entry->parents[slot];
+        *used += entry->parents[slot] != viewer;
+    }
+    view->end = *used;
+}
+
+static void list_views(const lp_support *support, int32_t *first, entry_view *views,
+                       uint16_t *others) {
+    const used_entry *end = support->entries + support->first[support->variables];
+    int used = 0;
+    memset(first, 0, (2 * (size_t)support->variables + 2) * sizeof *first);
+    for (const used_entry *entry = support->entries; entry < end; entry++) {
+        first[2 * entry->child + 2]++;
+        for (int slot = 0; slot < entry->size; slot++)
+            first[2 * entry->parents[slot] + 3]++;
+    }
+    for (int group = 0; group < 2 * support->variables; group++)
+        first[group + 2] += first[group + 1];
+    for (const used_entry *entry = support->entries; entry < end; entry++) {
+        add_view(views + first[2 * entry->child + 1]++, entry, entry->child, others, &used);
+        for (int slot = 0; slot < entry->size; slot++)
+            add_view(views + first[2 * entry->parents[slot] + 2]++, entry, entry->parents[slot],
+                     others, &used);
+    }
+}
+
+static bool prepare(matroid_hunt *self, lp_space *space, lp_buffer *scratch) {
+    const lp_support *support = self->support;
+    size_t variables = (size_t)support->variables, views = 0, others = 1;
+    size_t rows = (size_t)self->relaxation->is.rows;
+    for (int at = 0; at < support->first[variables]; at++) {
+        size_t size = (size_t)support->entries[at].size;
+        views += size + 1, others += size * size;
+    }
+    annealing *trials = &self->trials;
+    trials->now = lp_buffer_reserve(
+        scratch, space,
+        (3 * variables + 1) * sizeof(trial_words) + views * sizeof(entry_view) +
+            (2 * variables + 2 + rows) * 4 + others * 2 + (MOST_FOUND + 1) * variables);
+    if (!trials->now)
+        return false;
+    trials->best = trials->now + variables;
+    trials->later = trials->best + variables;
+    entry_view *view_array = (entry_view *)(trials->later + variables + 1);
+    int32_t *first = (int32_t *)(view_array + views);
+    self->tight = first + 2 * variables + 2;
+    uint16_t *other_array = (uint16_t *)(self->tight + rows);
+    self->labellings = (uint8_t *)(other_array + others);
+    list_views(support, first, view_array, other_array);
+    trials->first = first, trials->views = view_array, trials->others = other_array;
+    for (int row = (int)variables; row < (int)rows; row++)
+        if (self->relaxation->prices[row] > 0 && self->relaxation->row[row].rank)
+            self->tight[self->tight_count++] = row;
+    space->work += 4 * (int64_t)others;
+    return self->tight_count;
+}
+
+/* A random tight row of at most that rank; if possible, one that shares a variable with `labels`.
+ */
+static int pick_row(matroid_hunt *self, const uint8_t *labels, int most_rank, bool first) {
+    int variables = self->support->variables;
+    for (int tries = 0; tries < 40; tries++) {
+        int row = self->tight[random_below(&self->random, (uint32_t)self->tight_count)];
+        if (self->relaxation->row[row].rank > most_rank)
+            continue;
+        const uint8_t *own = lp_labels(self->relaxation, row);
+        uint8_t shared = first;
+        for (int variable = 0; variable < variables; variable++)
+            shared |= (own[variable] != 0) & (labels[variable] != 0);
+        if (shared)
+            return row;
+    }
+    return -1;
+}
+
+static void start_trial(matroid_hunt *self, int trial) {
+    int variables = self->support->variables;
+    uint8_t *labels = memset(labelling(self, self->found), 0, (size_t)variables);
+    for (int rank = 0, row; rank < self->trials.rank; rank += self->relaxation->row[row].rank) {
+        int most = self->trials.rank - rank;
+        if ((row = pick_row(self, labels, most, rank == 0)) < 0)
+            break;
+        const uint8_t *own = lp_labels(self->relaxation, row);
+        for (int variable = 0; variable < variables; variable++)
+            labels[variable] |= (uint8_t)(own[variable] << rank);
+    }
+    for (int variable = 0; variable < variables; variable++)
+        self->trials.now[variable].of[trial] = SIGNATURES[labels[variable]];
+    self->trials.random.of[trial] = (uint16_t)random_below(&self->random, 1 << 16);
+    self->trials.merit.of[trial] = 0;
+}
+
+/* Labels that share no coordinate make separate cuts, whose sum is weaker than they are. Keeps the
+ * best such part, and returns its merit. */
+static double keep_best_part(const lp_support *support, uint8_t *labels) {
+    uint8_t parts[MOST_RANK] = {1, 2, 4, 8}; /* the coordinates tied to each */
+    double excess[LABELS] = {0}, best_merit = 0;
+    int sizes[LABELS] = {0}, best = 0;
+    for (int variable = 0; variable < support->variables; variable++) {
+        sizes[labels[variable]]++;
+        for (int at = support->first[variable];
+             labels[variable] && at < support->first[variable + 1]; at++) {
+            uint16_t span = 0;
+            for (int slot = 0; slot < support->entries[at].size; slot++)
+                span |= SIGNATURES[labels[support->entries[at].parents[slot]]];
+            excess[labels[variable]] +=
+                support->entries[at].share * ((SIGNATURES[labels[variable]] & ~span) != 0);
+        }
+    }
+    for (int label = 1; label < LABELS; label++) {
+        int joined = 0;
+        for (int axis = 0; axis < MOST_RANK && sizes[label]; axis++)
+            joined |= label >> axis & 1 ? parts[axis] : 0;
+        for (int axis = 0; axis < MOST_RANK; axis++)
+            parts[axis] = joined >> axis & 1 ? (uint8_t)joined : parts[axis];
+    }
+    for (int axis = 0; axis < MOST_RANK; axis++) {
+        double violation = 0;
+        int size = 0;
+        for (int label = 1; label < LABELS; label++)
+            if (label & parts[axis])
+                violation += !(label & (label - 1)) - excess[label], size += sizes[label];
+        double merit = size && violation > LEAST_VIOLATION ? violation / size : 0;
+        if (merit > best_merit)
+            best_merit = merit, best = parts[axis];
+    }
+    for (int variable = 0; variable < support->variables; variable++)
+        labels[variable] &= (uint8_t)best;
+    return best_merit;
+}
+
+static void collect(matroid_hunt *self, int trial) {
+    int variables = self->support->variables;
+    uint8_t *labels = labelling(self, self->found);
+    for (int variable = 0; variable < variables; variable++)
+        labels[variable] = label_of(self->trials.best[variable].of[trial]);
+    labels_normalize(labels, variables);
+    double merit = keep_best_part(self->support, labels);
+    /* Cuts that are equally broken mostly differ only where the solution does not look. */
+    for (int other = 0; other < self->found; other++)
+        if (fabs(self->merits[other] - merit) < 1e-9)
+            return;
+    if (merit > 0)
+        self->merits[self->found++] = merit;
+}
+
+static void run_trials(matroid_hunt *self, lp_space *space, int rank) {
+    annealing *trials = &self->trials;
+    trials->rank = rank;
+    for (int trial = 0; trial < TRIALS; trial++)
+        start_trial(self, trial);
+    space->kernels->anneal(trials);
+    space->work +=
+        trials->sweeps * (int64_t)trials->first[2 * trials->variables] * (6 + (1 << rank) / 2) +
+        TRIALS * (200 + 3 * trials->variables);
+    for (int trial = 0; trial < TRIALS && self->found < MOST_FOUND; trial++)
+        if (trials->merit.of[trial]) {
+            collect(self, trial);
+            space->work += 200 + 5 * self->support->first[trials->variables];
+        }
+}
+
+int cuts_add_matroids(lp *relaxation, lp_space *space, const lp_support *support,
+                      lp_buffer *scratch) {
+    matroid_hunt self = {
+        .relaxation = relaxation, .support = support, .random = (uint64_t)space->work};
+    self.trials = (annealing){.variables = support->variables,
+                              .sweeps = SWEEPS,
+                              .heat = HEAT,
+                              .size_cost = SIZE_COST,
+                              .rank_reward = RANK_REWARD,
+                              .signatures = SIGNATURES};
+    if (!prepare(&self, space, scratch))
+        return 0;
+    for (int batch = 0; batch < BATCHES + support->variables / VARIABLES_PER_BATCH &&
+                        !run_should_stop(space->part->run);
+         batch++)
+        run_trials(&self, space, 2 + batch % RANKS);
+    int count = 0;
+    for (; count < MOST_CUTS + support->variables / VARIABLES_PER_CUT && count < self.found;
+         count++) {
+        int best = 0;
+        for (int other = 1; other < self.found; other++)
+            best = self.merits[other] > self.merits[best] ? other : best;
+        self.merits[best] = 0;
+        lp_add_cut(relaxation, space, labelling(&self, best));
+    }
+    return count;
+}

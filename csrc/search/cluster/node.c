@@ -1,0 +1,134 @@
+/* The work at one subproblem: rounds of solving, proving, rounding and cutting. */
+#include "core/bits.h"
+#include "search/cluster/dive.h"
+
+#include <string.h>
+
+/* A round stalls if it closes less than this part of the gap. The root's cuts serve every node. */
+static const double ROOT_STALL = 0.02;
+static const double NODE_STALL = 0.05;
+static const int ROOT_STALLS = 5;
+static const int NODE_STALLS = 1;
+static const int IDLE_ROUNDS = 1;
+static const double ROUNDING_SHARE = 0.05; /* of the work */
+static const double COMPACT_BELOW = 0.7;
+static const double MARGIN = 0x1p16; /* in weights: more than the exact bound loses to rounding */
+
+/* Offers the best network near an order, and says whether it is the best yet. */
+static bool try_order(diver *self, const int32_t *order) {
+    ordering *near = &self->order;
+    int64_t before = near->work;
+    bool valid = ordering_set(near, order);
+    if (valid)
+        ordering_descend(near);
+    self->space.work += near->work - before;
+    if (!valid || self->ceiling - near->score >= self->task->best_loss)
+        return false;
+    self->task->best_loss = self->ceiling - near->score;
+    memcpy(self->task->choice, near->choice, (size_t)near->variables * sizeof *near->choice);
+    return true;
+}
+
+static bool round_solution(diver *self) {
+    int32_t order[PYEDA_MOST_VARIABLES];
+    if (!self->support.whole &&
+        (double)self->order.work > (double)self->space.work * ROUNDING_SHARE)
+        return false;
+    support_order(&self->support, &self->space, order);
+    return try_order(self, order);
+}
+
+void node_try_only_network(diver *self, const lp *relaxation) {
+    const search_part *part = self->space.part;
+    int32_t order[PYEDA_MOST_VARIABLES];
+    uint64_t placed[PYEDA_MOST_VARIABLES / 64] = {0};
+    int count = 0;
+    for (int before = -1; count > before;) {
+        before = count;
+        for (int column = 0; column < lp_columns(relaxation); column++) {
+            int variable = lp_owner(relaxation, column);
+            if (lp_is_live(relaxation, column) && !set_has(placed, variable) &&
+                set_within(part_set(part, relaxation->entries[column]), placed, part->words))
+                set_add(placed, order[count++] = variable);
+        }
+    }
+    if (count == relaxation->is.variables)
+        try_order(self, order);
+}
+
+static void compact_if_sparse(diver *self, lp *relaxation) {
+    if (relaxation->is.live + CHUNK > lp_columns(relaxation) * COMPACT_BELOW ||
+        !lp_select(&self->spare, relaxation, &self->space, INFINITY))
+        return;
+    lp old = *relaxation;
+    *relaxation = self->spare;
+    self->spare = old;
+}
+
+static bool add_cuts(diver *self, lp *relaxation) {
+    lp_space *space = &self->space;
+    lp_drop_loose_rows(relaxation, space, IDLE_ROUNDS);
+    compact_if_sparse(self, relaxation);
+    int count = cuts_add_clusters(relaxation, space, &self->support, &self->scratch);
+    if (!self->support.whole)
+        count += cuts_add_matroids(relaxation, space, &self->support, &self->scratch);
+    return count;
+}
+
+static double loss_of(const lp *relaxation, double weight) {
+    return (double)relaxation->is.offset + ldexp(weight, relaxation->is.shift);
+}
+
+/* Tells the history what the split gained, or counts a round that gained little. */
+static void note_progress(diver *self, subproblem *node, double cutoff) {
+    const lp *relaxation = &node->relaxation;
+    node_state *state = &node->state;
+    double objective = relaxation->is.objective < cutoff ? relaxation->is.objective : cutoff;
+    double loss = loss_of(relaxation, objective), gap = loss_of(relaxation, cutoff) - loss;
+    if (!state->solved)
+        branch_learn(&self->branching, &state->origin, state->side, loss - state->before);
+    else if (loss - state->before <= gap * (state->depth ? NODE_STALL : ROOT_STALL))
+        state->stalls++;
+    else
+        state->stalls = 0;
+    state->before = !state->solved || loss > state->before ? loss : state->before;
+    state->solved = true;
+}
+
+static bool must_pause(diver *self) {
+    return self->space.work >= self->task->work || self->space.over_memory ||
+           run_should_stop(self->space.part->run);
+}
+
+/* A whole solution with a cycle gives no arc to split on, so it is cut off for much longer. */
+static bool has_stalled(const diver *self, const node_state *state) {
+    int most = state->depth ? NODE_STALLS : ROOT_STALLS;
+    return state->stalls >= (self->support.whole ? most + self->support.variables : most);
+}
+
+node_verdict node_tighten(diver *self, subproblem *node) {
+    lp *relaxation = &node->relaxation;
+    lp_space *space = &self->space;
+    while (relaxation->is.floor < self->task->best_loss) {
+        if (must_pause(self))
+            return NODE_POSTPONED;
+        double cutoff = lp_cutoff(relaxation, self->task->best_loss);
+        lp_outcome outcome = lp_solve_sifted(relaxation, &self->spare, space, cutoff + MARGIN);
+        note_progress(self, node, cutoff);
+        double gap = lp_prove(relaxation, space, self->task->best_loss);
+        if (gap < 0)
+            break;
+        if (lp_magnify(relaxation, space, self->task->best_loss, gap))
+            continue;
+        if (outcome != LP_OPTIMAL || !support_load(&self->support, relaxation, space))
+            return NODE_UNSOLVED;
+        if (round_solution(self) && self->support.whole)
+            continue;
+        if (has_stalled(self, &node->state) || !add_cuts(self, relaxation)) {
+            lp_drop_loose_rows(relaxation, space, 0);
+            compact_if_sparse(self, relaxation);
+            return NODE_FRACTIONAL;
+        }
+    }
+    return NODE_CLOSED;
+}
