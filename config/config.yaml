@@ -169,7 +169,7 @@ bench:
     hopeless: 4  # skip a peer whose stored time is this many times what it would be allowed
   budget: 0.1  # seconds for which a quick call is repeated
   starts: 5  # runs of each command
-  time_limit: 60  # seconds for pyeda on a population, a corpus case or a growing sample
+  time_limit: 60  # seconds for pyeda on a population or a corpus case
   populations:  # problem, variables, selected rows
     - [onemax, 10, 10]
     - [f3deceptive, 15, 110]
@@ -190,6 +190,7 @@ bench:
       - {network: child}
       - {network: child, max_parents: 3}
     rows: [10000, 100000, 1000000]
+    time_limit: null
   hard:
     - {table: alarm_10000, time_limit: 600}
     - {table: bands, time_limit: 600}

@@ -28,7 +28,10 @@ def test_only_what_was_measured_decides_a_goal(cases, mean, least):
 
 
 def test_bounds_and_quoted_times_are_marked():
-    rows = [("a", 40, 0.002, True, 20.0, "stopped", 1e4), ("b", 40, 2, False, 1, "another machine", math.nan)]
+    rows = [
+        ("a", 40, 0.002, True, 20.0, "stopped", 1e4),
+        ("b", 40, 2, False, 1, "another machine", math.nan),
+    ]
     columns = ["case", "variables", "seconds", "proved", "peer_seconds", "peer_status", "ratio"]
     assert layouts.shown("search", pd.DataFrame(rows, columns=columns)).to_numpy().tolist() == [
         ["a", 40, "2.00 ms", "≥ 20.0 s", "≥ 10,000"],

@@ -1,6 +1,7 @@
 # Speed and memory beside the peers. A job that measures takes every core, so that it runs alone.
 
 import json
+import shlex
 import sys
 
 from pyeda.study.bench.plan import Plan
@@ -9,7 +10,7 @@ from pyeda.study.seeds import seed_for
 BENCH = config["bench"]
 PLAN = Plan(BENCH)
 KEPT = str(PLAN.kept)
-RUN_KEPT = "{sys.executable:q} -m pyeda.study.bench.kept {rule} {output:q} {params:q} >{log} 2>&1"
+RUN_KEPT = shlex.join([sys.executable, "-m", "pyeda.study.bench.kept"])
 BENCH_NAMES = (
     "populations generations corpus search peers growth hard climbing start_up comparisons"
 ).split()
@@ -22,8 +23,6 @@ BENCH_TABLES = {
 
 
 include: "bench_online.smk"
-
-
 include: "bench_eda.smk"
 
 
@@ -46,7 +45,7 @@ rule bench_population:
             | {"seed": seed_for(config["seed"], "bench", w.name.rsplit("-", 1)[0])}
         ),
     shell:
-        RUN_KEPT
+        f"{RUN_KEPT} population {{output:q}} {{params:q}} >{{log}} 2>&1"
 
 
 rule bench_sample:
@@ -66,7 +65,7 @@ rule bench_sample:
             }
         ),
     shell:
-        RUN_KEPT
+        f"{RUN_KEPT} sample {{output:q}} {{params:q}} >{{log}} 2>&1"
 
 
 rule bench_peer:
@@ -83,7 +82,7 @@ rule bench_peer:
     params:
         lambda w: json.dumps(PLAN.peer_settings(w.case, w.step)),
     shell:
-        RUN_KEPT
+        f"{RUN_KEPT} peer {{output:q}} {{params:q}} >{{log}} 2>&1"
 
 
 rule bench_climb:
@@ -100,7 +99,7 @@ rule bench_climb:
     params:
         lambda w: json.dumps({"library": w.library, "table": f"{KEPT}/samples/{w.table}.csv"}),
     shell:
-        RUN_KEPT
+        f"{RUN_KEPT} climb {{output:q}} {{params:q}} >{{log}} 2>&1"
 
 
 # Our side, measured again whenever its code changes.
@@ -181,7 +180,7 @@ rule bench_trial:
     threads: workflow.cores
     resources:
         mem_mb=megabytes(8000),
-        runtime=minutes(lambda w: PLAN.trials[w.trial]["time_limit"] / 60),
+        runtime=minutes(lambda w: (PLAN.trials[w.trial]["time_limit"] or 600) / 60),
     params:
         call(
             "pyeda.study.bench.learner:trial",

@@ -51,8 +51,9 @@ properties:
   growth:
     type: object
     additionalProperties: false
-    required: [series, rows]
+    required: [series, rows, time_limit]
     properties:
+      time_limit: { type: [number, "null"], exclusiveMinimum: 0 }
       series:
         type: array
         items:

@@ -14,7 +14,8 @@ _COLUMNS = ["series", "case", "seconds", "peer_seconds", "peer_status"]
 
 
 def _draw(axes: Axes, points: pd.DataFrame, title: str, peer: str, ratios: list[int]) -> None:
-    axes.set(title=title, xlabel=f"{peer}'s time", ylabel="pyeda's time")
+    axes.set_title(title, pad=14)
+    axes.set(xlabel=f"{peer}'s time", ylabel="pyeda's time")
     if points.empty:
         axes.text(0.5, 0.5, "no peer's times", ha="center", transform=axes.transAxes)
         axes.set(xticks=[], yticks=[])
@@ -30,8 +31,11 @@ def _draw(axes: Axes, points: pd.DataFrame, title: str, peer: str, ratios: list[
         axes.plot([left, right], [left / ratio, right / ratio], color="#999999", linewidth=0.6)
         x = min(right, top * ratio)
         if left < x and bottom < x / ratio:
-            where = {"xytext": (-3, -2), "textcoords": "offset points", "ha": "right", "va": "top"}
-            axes.annotate(f"{ratio:,}×", (x, x / ratio), color="#555555", **where)  # type: ignore[arg-type]
+            outside = (
+                {"ha": "left", "va": "center"} if x == right else {"ha": "center", "va": "bottom"}
+            )
+            text: dict[str, Any] = {"color": "#555555", "annotation_clip": False, **outside}
+            axes.annotate(f" {ratio:,}×", (x, x / ratio), **text)
     axes.set(xlim=(left, right), ylim=(bottom, top))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(

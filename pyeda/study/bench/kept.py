@@ -1,6 +1,6 @@
 """The jobs whose output is made once and kept: the peers' measurements and the tables they read.
 
-They run as `python -m pyeda.study.bench.kept RULE OUTPUT SETTINGS`, outside the workflow's tracking
+They run as `python -m pyeda.study.bench.kept JOB OUTPUT SETTINGS`, outside the workflow's tracking
 of code, because an edit to pyeda should not cost minutes of other programs' time.
 """
 
@@ -57,6 +57,6 @@ def climb(output: Path, library: str, table: str) -> None:
 
 
 if __name__ == "__main__":
-    _, rule, path, settings = sys.argv
+    _, name, path, settings = sys.argv
     jobs: dict[str, Any] = {job.__name__: job for job in (peer, population, sample, climb)}
-    jobs[rule.removeprefix("bench_")](Path(path), **json.loads(settings))
+    jobs[name](Path(path), **json.loads(settings))

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 SCORE_NAMES = {"bic": "BIC", "bdeu": "BDeu"}
-_SHORT_NAMES = {"GOBNILP-scores+URLearning-A*": "GOBNILP + A*"}
+_SHORT_NAMES = {"GOBNILP-scores+URLearning-A*": "GOBNILP+A*"}
 
 
 def _rounded(value: float) -> str:
@@ -118,6 +118,11 @@ def _trial(row: Any) -> dict:
     }
 
 
+def _growth(row: Any) -> dict:
+    head = {"network": row.table.rpartition("-")[0], "parent limit": _whole(row.max_parents)}
+    return head | {"rows": f"{row.rows:,}", "time": _ours(row), "MB": _whole(row.peak_mb)}
+
+
 def _climb(row: Any) -> dict:
     return {"learner": row.learner, "time": duration(row.seconds), "BIC": _score(row.score)}
 
@@ -137,7 +142,7 @@ _ROW_LAYOUTS: dict[str, Callable[[Any], dict]] = {
     "corpus": _case,
     "search": _search,
     "peers": _peer,
-    "growth": _trial,
+    "growth": _growth,
     "hard": _trial,
     "climbing": _climb,
     "start_up": _command,

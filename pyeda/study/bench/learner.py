@@ -45,12 +45,12 @@ def _warm_up() -> None:
         learn_structure(table)
 
 
-def _learn(data: Any, budget: float, time_limit: float, **options: Any) -> Row:
+def _learn(data: Any, budget: float, time_limit: float | None, **options: Any) -> Row:
     """Keeping to a limit has a cost of its own, so a quick proof is timed again without one."""
     start = time.perf_counter()
     result = learn_structure(data, on_interrupt="raise", time_limit=time_limit, **options)
     seconds = time.perf_counter() - start
-    if result.optimal and seconds < AGAIN_BELOW_SECONDS:
+    if result.optimal and seconds < (AGAIN_BELOW_SECONDS if time_limit else budget):
         call = functools.partial(learn_structure, data, on_interrupt="raise", **options)
         seconds = typical_seconds(call, budget)
     return {

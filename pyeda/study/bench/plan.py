@@ -41,7 +41,7 @@ class Plan:
         growth = settings["growth"]
         self.growth = self._trials(
             [
-                {"rows": rows, "time_limit": settings["time_limit"], **series}
+                {"rows": rows, "time_limit": growth["time_limit"], **series}
                 for series in growth["series"]
                 for rows in growth["rows"]
             ],
