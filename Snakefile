@@ -35,6 +35,9 @@ include: "workflow/rules/bench.smk"
 include: "workflow/rules/report.smk"
 
 
+open_folder()
+
+
 rule all:
     default_target: True
     input:

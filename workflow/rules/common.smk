@@ -94,8 +94,6 @@ def prepare():
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if not workflow.is_main_process:
         return
-    startup.keep_metadata_with_results()
-    startup.clear_up_after_killed_run()
     asked = workflow.resource_settings
     if asked.cores is None and asked.nodes is None:
         asked.cores = workflow.global_resources["_cores"] = default_threads()
@@ -104,6 +102,13 @@ def prepare():
             startup.rebuild_library()
         except subprocess.CalledProcessError:
             raise WorkflowError("The C library did not build: see above.") from None
+
+
+def open_folder():
+    """Last, so that a config with a mistake leaves nothing behind."""
+    if workflow.is_main_process:
+        startup.keep_metadata_with_results()
+        startup.clear_up_after_killed_run()
 
 
 prepare()
