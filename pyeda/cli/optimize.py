@@ -89,12 +89,12 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _workers(count: int | None) -> Any:
-    """Ctrl-C reaches the workers too. They end at once, without a traceback each."""
+    """Workers ignore Ctrl-C, which would print a traceback for each, and finish what they have."""
     from concurrent.futures import ProcessPoolExecutor
 
     if count is None:
         return nullcontext()
-    return ProcessPoolExecutor(count, None, signal.signal, (signal.SIGINT, signal.SIG_DFL))
+    return ProcessPoolExecutor(count, None, signal.signal, (signal.SIGINT, signal.SIG_IGN))
 
 
 def _problem(arguments: argparse.Namespace) -> "Problem":

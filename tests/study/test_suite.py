@@ -67,6 +67,11 @@ def test_power_law_leaves_out_sizes_with_a_failure():
     assert law.error == pytest.approx(stats.linregress(np.log(n[:15]), np.log(cost[:15])).stderr)
 
 
+def test_learners_are_compared_on_the_generations_that_both_reach():
+    rows = {"learner": ["exact", "local", "local"], "generation": [0, 0, 1], "case": "a", "run": 0}
+    assert analysis.shared_generations(pd.DataFrame(rows))["generation"].tolist() == [0, 0]
+
+
 def test_published_ratio():
     assert analysis.published_ratio([10]).estimate == pytest.approx(215.04 / 153.60)
 

@@ -99,6 +99,11 @@ def with_shares(models: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def shared_generations(models: pd.DataFrame) -> pd.DataFrame:
+    """Those that both learners reach from a seed. A failed run's long tail would bias a mean."""
+    return models[models.duplicated(["case", "run", "generation"], keep=False)]
+
+
 def by_generation(models: pd.DataFrame, measure: str) -> pd.DataFrame:
     """Means over the generations that at least half of the runs reach."""
     reach = models.groupby(["case", "learner", "generation"])["run"].transform("size")

@@ -14,7 +14,6 @@ from pyeda.study.tables import write_table
 
 
 def _models_table(models: pd.DataFrame) -> pd.DataFrame:
-    """Over all the generations of all runs."""
     rows = []
     for (case, learner), own in models.groupby(["case", "learner"], sort=False):
         true = own["true_arcs"].sum()
@@ -44,7 +43,10 @@ def _readings_table(summary: pd.DataFrame) -> pd.DataFrame:
 
 
 def chapter(job: Job, settings: dict[str, Any]) -> None:
-    runs, models = read_rows(job.input.scaling), read_rows(job.input.models)
+    runs, models = (
+        read_rows(job.input.scaling),
+        analysis.shared_generations(read_rows(job.input.models)),
+    )
     searches = read_rows(job.input.fourpeaks)
     summary = critical_summary(searches, ["case", "n", "learner"])
     readings = _readings_table(summary)

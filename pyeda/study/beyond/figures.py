@@ -11,7 +11,7 @@ from pyeda.study.ebna.paper import LEARNERS
 from pyeda.study.flow.job import Job
 from pyeda.study.summaries import read_rows
 
-_MEASURES = {"gap": "BIC below the optimum (nats)", "precision": "Precision", "recall": "Recall"}
+_MEASURES = {"gap": "BIC gap (nats)", "precision": "Precision", "recall": "Recall"}
 
 
 def scaling(job: Job) -> None:
@@ -26,13 +26,13 @@ def scaling(job: Job) -> None:
             for index, (learner, label) in enumerate(LEARNERS.items()):
                 own = both[both["learner"] == learner].sort_values("n")
                 n, mean, low, high = own[["n", "evaluations", "low", "high"]].to_numpy().T
-                label = f"{label}, exponent {own['exponent'].iloc[0]:.2f}"
+                label = f"{label.removeprefix('EBNA-')}: {own['exponent'].iloc[0]:.2f}"
                 plots.band(axes, n, mean, low, high, index=index, label=label, linestyle="none")
                 axes.plot(n, own["fitted"], **plots.series_style(index) | {"marker": "none"})
             axes.set(title=str(case), xlabel="Variables", ylabel="Evaluations", xscale="log")
             axes.set_yscale("log" if both["evaluations"].notna().any() else "linear")
             axes.set_xticks(sizes := both["n"].unique(), map(str, sizes))
-            axes.legend(loc="upper left", fontsize=6.5, handlelength=1, borderaxespad=0.2)
+            axes.legend(loc="lower right", handlelength=1, borderaxespad=0.2)
 
 
 def models(job: Job) -> None:
