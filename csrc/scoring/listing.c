@@ -250,8 +250,8 @@ static void list_by_best_method(listing_job *job) {
         return;
     if (sieving < summing)
         list_by_sieve(job);
-    else
-        walk_early_rounds(job, job->most_depth, fmin(walking, 4 * summing));
+    else /* rounds are for when even a quick machine has no hope of the marginals */
+        walk_early_rounds(job, job->most_depth, fmin(walking, summing / 4));
     if (summing <= sieving && !isinf(summing) && !run_should_stop(&job->run))
         job->marginals = marginals_of(scorer, &job->run, limits_of(job));
     walk_round(job, job->most_depth);

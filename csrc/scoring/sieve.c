@@ -135,8 +135,8 @@ void sieve_keep(sieve_stem *stem, int pair, uint32_t children) {
         cells[2] = stem->singles[at * SIEVE_LANES + members[1]] - both;
         cells[1] = stem->singles[at * SIEVE_LANES + members[0]] - both;
         cells[0] = stem->sizes[at] - cells[1] - cells[2] - both;
-        for (int cell = 0; cell < 4; cell++)
-            family += curve_at(self->n_log_n, cells[cell]);
+        for (int states = 0; states < 4; states++)
+            family += curve_at(self->n_log_n, cells[states]);
     }
     for (; children; children &= children - 1)
         keep_child(self, members, level->stem_size + 2, __builtin_ctz(children), family);
