@@ -125,8 +125,9 @@ def population_claims(searches: pd.DataFrame, stop: str) -> list[Claim]:
         ratios[function] += [
             statistics.ratio_of_means(label, [exact], [local], effect=effect, **side)
         ]
-        deviations = [(each - each.mean()).abs() for each in (exact, local)]
-        effect = "mean absolute deviation, Exact − Local"
+        # From the median: from the mean, skewed samples like these give false alarms.
+        deviations = [(each - each.median()).abs() for each in (exact, local)]
+        effect = "distance from the median, Exact − Local"
         spreads += [statistics.difference_of_means(label, *deviations, effect=effect, below=0)]
     claims = {
         "cuban5": ("On Cuban5, EBNA-Exact needs a larger population", ratios["cuban5"]),
