@@ -73,7 +73,7 @@ structure:
   score: bic
   ess: 1.0
   max_parents: null
-  rivals: [tabu, local] # run beside the exact learner
+  rivals: [tabu, local, tabu-listed, local-listed] # from the cases, and from the score file
   time_limit: 60 # seconds for each learner, scoring jobs apart; null for none
   shards: 1 # scoring jobs for each table
   threads: 1 # of each job that scores or learns

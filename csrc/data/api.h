@@ -47,8 +47,8 @@ void pyeda_free_tokens(pyeda_tokens *tokens);
 /* Numbers the distinct bit patterns of `rows` items of 1, 2, 4 or 8 bytes as they appear, and notes
  * the first row of each. Returns their number, or -1 if there are more than PYEDA_MAX_PATTERNS. */
 #define PYEDA_MAX_PATTERNS 2048
-int32_t pyeda_number_patterns(uintptr_t address, int32_t item_size, int64_t stride, int64_t rows,
-                              int16_t *ids, int64_t *first_rows);
+int32_t pyeda_number_patterns(pyeda_kernel kernel, uintptr_t address, int32_t item_size,
+                              int64_t stride, int64_t rows, int16_t *ids, int64_t *first_rows);
 
 /* codes[row] = lookup[ids[row]] for signed ids of 1, 2 or 4 bytes. An id outside the lookup, such
  * as -1, takes its last element. Returns the largest code. */

@@ -1,85 +1,9 @@
-/* Whole columns at a time: numbering their values, renumbering them, and writing them as text. */
+/* Whole columns at a time: renumbering their values, and writing them as text. */
 #include "pyeda.h"
 
 #include <string.h>
 
-enum { SLOT_BITS = 13, SLOTS = 1 << SLOT_BITS, GUESSED_ROWS = 256, TRANSPOSED_ROWS = 256 };
-
-typedef struct {
-    const uint8_t *items;
-    int64_t stride;
-    int bits;
-    int16_t count;
-    int16_t slots[SLOTS]; /* an id, or -1 */
-    uint64_t patterns[PYEDA_MAX_PATTERNS];
-} numbering;
-
-static inline uint64_t load_item(const uint8_t *item, size_t item_size) {
-    uint64_t pattern = 0;
-    memcpy(&pattern, item, item_size);
-    return pattern;
-}
-
-static inline uint64_t home_slot(uint64_t pattern, int bits) {
-    return pattern * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits);
-}
-
-/* Assumes that each item is known and in its home slot, and so needs no branch. True if that held.
- * An empty slot is compared with pattern 0, whose own home is not empty. */
-static inline bool guess_block(const numbering *known, size_t item_size, int64_t start,
-                               int16_t *restrict ids) {
-    uint64_t wrong = 0;
-    const uint8_t *item = known->items + start * known->stride;
-    for (int row = 0; row < GUESSED_ROWS; row++) {
-        uint64_t pattern = load_item(item + row * known->stride, item_size);
-        int16_t id = ids[row] = known->slots[home_slot(pattern, SLOT_BITS)];
-        wrong |= pattern ^ known->patterns[id < 0 ? 0 : id];
-    }
-    return !wrong;
-}
-
-static inline int32_t number_patterns(const uint8_t *items, size_t item_size, int64_t stride,
-                                      int64_t rows, int16_t *restrict ids, int64_t *first_rows) {
-    numbering known;
-    known.items = items, known.stride = stride, known.count = 0;
-    known.bits = rows <= 64 ? 8 : SLOT_BITS; /* a short column clears few slots */
-    memset(known.slots, -1, sizeof *known.slots << known.bits);
-    for (int64_t start = 0; start < rows; start += GUESSED_ROWS) {
-        if (start && start + GUESSED_ROWS <= rows &&
-            guess_block(&known, item_size, start, ids + start))
-            continue;
-        for (int64_t row = start; row < rows && row < start + GUESSED_ROWS; row++) {
-            uint64_t pattern = load_item(items + row * stride, item_size);
-            uint64_t slot = home_slot(pattern, known.bits);
-            while (known.slots[slot] >= 0 && known.patterns[known.slots[slot]] != pattern)
-                slot = (slot + 1) & ((1u << known.bits) - 1);
-            if (known.slots[slot] < 0) {
-                if (known.count == PYEDA_MAX_PATTERNS)
-                    return -1;
-                known.patterns[known.count] = pattern;
-                first_rows[known.count] = row;
-                known.slots[slot] = known.count++;
-            }
-            ids[row] = known.slots[slot];
-        }
-    }
-    return known.count;
-}
-
-int32_t pyeda_number_patterns(uintptr_t address, int32_t item_size, int64_t stride, int64_t rows,
-                              int16_t *ids, int64_t *first_rows) {
-    const uint8_t *items = (const uint8_t *)address;
-    switch (item_size) {
-    case 1:
-        return number_patterns(items, 1, stride, rows, ids, first_rows);
-    case 2:
-        return number_patterns(items, 2, stride, rows, ids, first_rows);
-    case 4:
-        return number_patterns(items, 4, stride, rows, ids, first_rows);
-    default:
-        return number_patterns(items, 8, stride, rows, ids, first_rows);
-    }
-}
+enum { TRANSPOSED_ROWS = 256 };
 
 static inline void recode_any(const void *ids, int id_size, int64_t rows, const uint8_t *lookup,
                               uint32_t last, uint8_t *restrict codes) {

@@ -30,6 +30,10 @@ def kernel_name() -> str:
     return name
 
 
+def kernel_code() -> int:
+    return _KERNELS[kernel_name()]
+
+
 class Progress(NamedTuple):
     """Scores are in fixed point; None stands for not known."""
 
@@ -57,7 +61,7 @@ class Control:
         self.error: BaseException | None = None
         self.threads = threads or default_threads()
         self.memory = memory or default_memory()
-        self._kernel = _KERNELS[kernel_name()]
+        self._kernel = kernel_code()
         self._handle = ffi.new_handle(self)
 
     def struct(self) -> Any:

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyeda._native.control import kernel_code
 from pyeda._native.library import ffi, lib, pointer
 
 ROW_OK: int = lib.PYEDA_ROW_OK
@@ -86,6 +87,7 @@ def number_patterns(column: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
     ids = np.empty(len(column), np.int16)
     first_rows = np.empty(lib.PYEDA_MAX_PATTERNS, np.int64)
     count = lib.pyeda_number_patterns(
+        kernel_code(),
         column.ctypes.data,
         column.itemsize,
         column.strides[0],

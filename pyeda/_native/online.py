@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pyeda._native.control import kernel_name
+from pyeda._native.control import kernel_code
 from pyeda._native.library import ffi, lib, pointer
 from pyeda._native.machine import default_memory
 from pyeda._native.network import NativeNetwork
@@ -49,7 +49,7 @@ class NativeRule:
         }
         self.struct = ffi.new("pyeda_rule *", self._fields)
         self.struct.kind = getattr(lib, f"PYEDA_RULE_{kind.upper()}")
-        self.struct.kernel = getattr(lib, f"PYEDA_KERNEL_{kernel_name().upper()}")
+        self.struct.kernel = kernel_code()
 
 
 class NativeModel:

@@ -157,7 +157,7 @@ def _write(result: LearnedStructure, path: str) -> None:
     if _is_picture(path):
         from pyeda.network import write_picture
 
-        write_picture(path, result.variables, result.arcs)
+        write_picture(path, result.variables, result.arcs, result.undecided_arcs)
     else:
         result.network.write(path)
 

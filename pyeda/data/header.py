@@ -13,6 +13,7 @@ from pyeda.data.source import decode_names
 
 SAMPLE_ROWS = 64
 MAX_COLUMNS = 100_000
+_WORDS_IN_A_CELL = 3
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _EXCEL_HINT = re.compile(rb'"?sep=([,;\t| ])"?[,;\t]*(?=[\r\n])')
 
@@ -144,16 +145,28 @@ def _choose_separator(data: bytes, end: int, suffix: str) -> Sample:
     best = [sample for sample in splitting if sample.agreeing == most]
     if not best or most < 0.9 * best[0].rows:
         spaced = Sample(Text(data, 0, end, " "))
-        if spaced.width > 1 and spaced.agreeing > max(1, most, 0.9 * spaced.rows):
-            if suffix == ".csv":
-                names = listing(spaced.cells(0))
-                warnings.warn(f"spaces are taken to separate the columns {names}", stacklevel=1)
+        alike = spaced.width > 1 and spaced.agreeing > max(1, most, 0.9 * spaced.rows)
+        if alike and (suffix != ".csv" or _words_are_columns(spaced)):
             return spaced
     if best:
         return best[0] if len(best) == 1 else _break_tie(best, suffix)
     # One column, unless a separator splits the first row: the rest is then ragged.
     samples.append(Sample(Text(data, 0, end, ",")))
     return max(samples, key=lambda sample: (sample.shapes.widths[:1], sample.text.separator == ","))
+
+
+def _words_are_columns(spaced: Sample) -> bool:
+    """A .csv file of one column has no commas, and its cells may all have a few words."""
+    names = listing(spaced.cells(0))
+    if spaced.width > _WORDS_IN_A_CELL:
+        warnings.warn(f"spaces are taken to separate the columns {names}", stacklevel=1)
+        return True
+    if spaced.shapes.widths[0] == spaced.width:
+        raise ValueError(
+            f"it may have one column, or the columns {names} between spaces; for one, add the "
+            "first line sep=, and for several, name the file .txt"
+        )
+    return False
 
 
 def _break_tie(samples: list[Sample], suffix: str) -> Sample:

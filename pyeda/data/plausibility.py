@@ -1,6 +1,7 @@
 """Signs that a file's rows are not what they were taken for: a header, then only cases."""
 
 import math
+import string
 import warnings
 
 import numpy as np
@@ -16,7 +17,7 @@ _SURE, _SUSPECT = 0.005, 0.05  # chances that a case would be so unlike the othe
 def check_rows(columns: list[Column], header: Header, first_line: int, last_line: int) -> None:
     _check_header(columns, header)
     _check_first_row(columns, header, first_line)
-    _check_last_row(columns[0], last_line)
+    _check_last_row(columns, last_line)
 
 
 def _check_header(columns: list[Column], header: Header) -> None:
@@ -32,7 +33,7 @@ def _check_header(columns: list[Column], header: Header) -> None:
         repeating = sum(2 * len(column.values) <= rows for column in columns)
         if echoed or 2 * repeating < len(columns):
             raise ValueError(header.doubt)
-    if not echoed or header.names == [str(at) for at in range(len(header.names))]:
+    if not echoed or _are_numbered(header.names):
         return
     if header.titled or 2 * len(echoed) >= len(columns):
         message = (
@@ -42,6 +43,15 @@ def _check_header(columns: list[Column], header: Header) -> None:
         if len(echoed) > 1 or header.titled:
             raise ValueError(message)
         warnings.warn(message, stacklevel=1)
+
+
+def _are_numbered(names: list[str]) -> bool:
+    """Like 0, 1, ..., as pandas writes them; or from 1 or A, for longer than a case would be."""
+    size = len(names)
+    if names == list(map(str, range(size))):
+        return True
+    series = (list(map(str, range(1, size + 1))), list(string.ascii_uppercase[:size]))
+    return size > 3 and [name.upper() for name in names] in series
 
 
 def _check_first_row(columns: list[Column], header: Header, line: int) -> None:
@@ -74,10 +84,25 @@ def _one_word_among_numbers(column: Column) -> bool:
     return len(column.values) > 1 == sum(as_number(value) is None for value in column.values)
 
 
-def _check_last_row(column: Column, line: int) -> None:
-    last = column.ids[-1]
-    value = str(column.values[last])
-    if value.casefold().rstrip(":") in _TOTALS and np.count_nonzero(column.ids == last) == 1:
+def _check_last_row(columns: list[Column], line: int) -> None:
+    """A row that begins with a value of its own may hold totals or a footnote."""
+    first, *others = columns
+    if not _last_is_unique(first):
+        return
+    value = str(first.values[first.ids[-1]])
+    empty = [column.values[column.ids[-1]] == "" for column in others]
+    unique = list(map(_last_is_unique, others))
+    if value.casefold().rstrip(":") in _TOTALS and (any(unique) or all(empty)):
         raise ValueError(
             f"line {line} begins with {quoted(value)}, like a row of totals; remove it"
         )
+    # Where the first column repeats no value, as with IDs, a case may well look like this.
+    if others and all(empty) and 2 * len(first.values) <= len(first.ids):
+        raise ValueError(
+            f"line {line} holds only {quoted(value)}, like a footnote; remove it, or if it is a "
+            "case, write NA in its empty cells"
+        )
+
+
+def _last_is_unique(column: Column) -> bool:
+    return bool(np.count_nonzero(column.ids == column.ids[-1]) == 1)

@@ -24,11 +24,13 @@ _OTHER_FORMATS = {
 
 
 def shown_name(path: FilePath) -> str:
-    return "standard input" if path == "-" else os.fspath(path)
+    return "standard input" if path == "-" else str(path)
 
 
 def format_suffix(path: FilePath) -> str:
     """In lower case, and from before any .gz."""
+    if not isinstance(path, str | os.PathLike):
+        raise ValueError(f"expected the path of a file, not a {type(path).__name__}")
     _, dot, suffix = os.fspath(path).lower().removesuffix(".gz").rpartition(".")
     return dot + suffix if dot and "/" not in suffix else ""
 

@@ -20,11 +20,12 @@ def _matrix(structure: Structure) -> np.ndarray:
     return matrix
 
 
-def undecided_arcs(structure: Structure) -> np.ndarray:
+def undecided_arcs(structure: Structure, fixed: np.ndarray | None = None) -> np.ndarray:
     """True at [child, parent] for the arcs that some equivalent network reverses.
 
     The other arcs are compelled; together they make the completed partially directed graph. This
     is Chickering's labelling: a child's arcs follow from those of its latest parent.
+    Only networks that keep the direction of the `fixed` arcs count.
     """
     matrix = _matrix(structure)
     parents = [set(np.flatnonzero(row).tolist()) for row in matrix]
@@ -43,7 +44,31 @@ def undecided_arcs(structure: Structure) -> np.ndarray:
         if compelled[latest] <= parents[child] and parents[child] - {latest} <= parents[latest]:
             compelled[child] = compelled[latest]
             undecided[child, list(parents[child] - compelled[child])] = True
+    if fixed is not None and (undecided & fixed).any():
+        undecided &= ~fixed
+        _follow_known_arcs(matrix, undecided)
     return undecided
+
+
+def _follow_known_arcs(matrix: np.ndarray, undecided: np.ndarray) -> None:
+    """Meek's rules 1, 2 and 4. His third needs a v-structure, and so has done its work already."""
+    joined, known = matrix | matrix.T, matrix & ~undecided
+
+    def compelled(child: int, parent: int) -> bool:
+        apart = ~joined[child]
+        beside = known[child] & joined[parent]
+        return bool(
+            (known[parent] & apart).any()
+            or (known[child] & known[:, parent]).any()
+            or (known[beside] & joined[parent] & apart).any()
+        )
+
+    changed = True
+    while changed:
+        changed = False
+        for child, parent in np.argwhere(undecided):
+            if compelled(child, parent):
+                undecided[child, parent], known[child, parent], changed = False, True, True
 
 
 def structural_hamming_distance(

@@ -145,7 +145,8 @@ class Network:
         """One cell of a table. `given` holds a state for each parent; for more, see `query`."""
         layout = self.layout
         variable = layout.index(name)
-        chosen = {layout.index(parent): value for parent, value in (given or {}).items()}
+        pairs = () if given is None else given.items()
+        chosen = {layout.index(parent): value for parent, value in pairs}
         if chosen.keys() != set(layout.parent_lists[variable]):
             raise ValueError(
                 f"`given` must name exactly the parents of {quoted(name)} "

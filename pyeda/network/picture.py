@@ -11,7 +11,6 @@ import numpy as np
 from pyeda.data.labels import Label, LabelIndex, label_text, quoted
 from pyeda.data.source import FilePath, format_suffix
 from pyeda.files import write_text
-from pyeda.network.equivalence import undecided_arcs
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -57,15 +56,11 @@ def check_picture(path: FilePath) -> None:
         raise ValueError(f"{path}: a picture's file name ends in .dot, .png, .svg or .pdf")
 
 
-def write_picture(
-    path: FilePath, names: Sequence[Label], arcs: Arcs, undecided: Arcs | None = None
-) -> None:
-    """Without `undecided`, the arcs that the equivalence class leaves open are dashed."""
+def write_picture(path: FilePath, names: Sequence[Label], arcs: Arcs, undecided: Arcs = ()) -> None:
+    """Undecided arcs are dashed."""
     check_picture(path)
     texts, pairs = list(map(label_text, names)), _numbered(names, arcs)
-    dashed = (
-        _open_pairs(len(names), pairs) if undecided is None else set(_numbered(names, undecided))
-    )
+    dashed = set(_numbered(names, undecided))
     if format_suffix(path) == ".dot":
         write_text(path, _dot(texts, pairs, dashed))
         return
@@ -85,13 +80,6 @@ def _numbered(names: Sequence[Label], arcs: Arcs) -> list[tuple[int, int]]:
         return found
 
     return [(place(parent), place(child)) for parent, child in arcs]
-
-
-def _open_pairs(size: int, pairs: list[tuple[int, int]]) -> set[tuple[int, int]]:
-    matrix = np.zeros((size, size), bool)
-    for parent, child in pairs:
-        matrix[child, parent] = True
-    return {(parent, child) for child, parent in np.argwhere(undecided_arcs(matrix)).tolist()}
 
 
 def _dot(texts: list[str], pairs: list[tuple[int, int]], dashed: set[tuple[int, int]]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import math
 import numbers
@@ -225,6 +226,10 @@ class Learner:
             for name, value in vars(self).items()
             if not isinstance(getattr(type(self), name, None), functools.cached_property)
         }
+
+    def __copy__(self) -> Self:
+        """Learning changes the arrays in place, so no copy may share them."""
+        return copy.deepcopy(self, {id(self.start): self.start})
 
     def __repr__(self) -> str:
         return f"<{self.description} after {self.cases:,} cases>"

@@ -86,6 +86,7 @@ class Attempt:
         return LearnedStructure(
             self.names,
             task.table if isinstance(task, Problem) else None,
+            task.constraints,
             self.best,
             budget.shift,
             functools.partial(_quick_bound, task) if self.bound is None else self.bound,

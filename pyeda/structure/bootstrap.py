@@ -12,7 +12,7 @@ from pyeda.data import Data, Table
 from pyeda.network import undecided_arcs
 from pyeda.structure.budget import Progress
 from pyeda.structure.checks import whole_number
-from pyeda.structure.constraints import allowed_matrix, required_matrix
+from pyeda.structure.constraints import allowed_matrix, irreversible_matrix, required_matrix
 from pyeda.structure.learn import learn_structure
 from pyeda.structure.request import open_problem
 
@@ -56,7 +56,7 @@ def arc_confidence(
         options["required"] = required_matrix(constraints, size)
         options["forbidden"] = ~allowed_matrix(constraints, size)
     decided, undecided = np.zeros((2, size, size), np.int32)
-    proved = 0
+    fixed, proved = irreversible_matrix(constraints, size), 0
     for number in range(resamples):
         if progress is not None:
             state = Progress("resampling", number / resamples, None, None)
@@ -64,7 +64,7 @@ def arc_confidence(
             options["progress"] = lambda _, state=state: progress(state)
         resample = _resample(table, np.random.default_rng(*streams.spawn(1)))
         result = learn_structure(resample, **options)
-        is_open = undecided_arcs(result.parent_matrix)
+        is_open = undecided_arcs(result.parent_matrix, fixed)
         decided += result.parent_matrix & ~is_open
         undecided += is_open | is_open.T
         proved += result.optimal

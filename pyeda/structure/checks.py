@@ -2,8 +2,10 @@
 
 import math
 import numbers
+import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 _UNITS = {"": 0, "k": 10, "m": 20, "g": 30, "t": 40}
@@ -39,3 +41,8 @@ def size_in_bytes(size: Any) -> int:
     if not 1 <= amount < 2**62:
         raise ValueError(f"memory must be a size such as 256M or 2G, or bytes, not {size!r}")
     return int(amount)
+
+
+def check_cache(cache: object) -> None:
+    if cache is not None and (not isinstance(cache, str | os.PathLike) or Path(cache).is_file()):
+        raise ValueError(f"the cache must be the path of a folder, and {cache} is not")

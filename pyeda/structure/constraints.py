@@ -74,6 +74,11 @@ def allowed_matrix(constraints: Constraints, size: int) -> np.ndarray:
     return unpack_sets(constraints.allowed, size)
 
 
+def irreversible_matrix(constraints: Constraints, size: int) -> np.ndarray:
+    """The arcs whose reverse no network may have."""
+    return required_matrix(constraints, size) | ~allowed_matrix(constraints, size).T
+
+
 def arc_matrix(names: Sequence[Label], arcs: Arcs | None, kind: str) -> np.ndarray:
     """From (parent, child) pairs, or from a boolean matrix."""
     size = len(names)

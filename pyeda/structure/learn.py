@@ -8,7 +8,7 @@ from pyeda._native.search import ENGINES
 from pyeda.data import Label
 from pyeda.structure.attempt import Attempt
 from pyeda.structure.budget import Budget, Progress
-from pyeda.structure.checks import one_of, whole_number
+from pyeda.structure.checks import check_cache, one_of, whole_number
 from pyeda.structure.constraints import Arcs, Tiers
 from pyeda.structure.exact import learn_exactly
 from pyeda.structure.request import Source, open_task
@@ -83,6 +83,7 @@ def learn_structure(
     method, engine = one_of(method, "the method", METHODS), one_of(engine, "the engine", ENGINES)
     if start is not None and method == "exact":
         raise ValueError("a starting network is for the methods local and tabu")
+    check_cache(cache)
     restarts = None if restarts is None else whole_number(restarts, "restarts")
     patience = None if patience is None else whole_number(patience, "patience")
     seed = whole_number(seed, "the seed") % 2**64

@@ -61,9 +61,9 @@ def best_structures(
     if optimum != attempt.bound:  # cut short before it had found the winner again
         ranked[0].stopped = stopped
         return ranked
-    table = problem.table
+    table, constraints = problem.table, problem.constraints
     ranked[:] = [
-        LearnedStructure(table.names, table, found, budget.shift, optimum, stopped)
+        LearnedStructure(table.names, table, constraints, found, budget.shift, optimum, stopped)
         for found in networks
     ]
     ranked.proved = proved

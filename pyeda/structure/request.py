@@ -1,6 +1,7 @@
 """From the arguments of a public function to a problem, or to local scores that can answer it."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -63,6 +64,10 @@ def open_problem(data: Source, purpose: str, **options: Any) -> Problem:
 
 
 def _check_same_score(scores: LocalScores, score: str | None, ess: float | None) -> None:
+    if scores.score is None and (score is not None or ess is not None):
+        warnings.warn(
+            "the file does not name its score: its values are used as they are", stacklevel=4
+        )
     if scores.score is not None and score is not None and str(score).lower() != scores.score:
         raise ValueError(f"these local scores are {scores.score}, not {score}")
     if scores.ess is not None and ess is not None and ess != scores.ess:

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from pyeda._native.local import Found
-from pyeda._native.scoring import unpack_sets
+from pyeda._native.scoring import Constraints, unpack_sets
 from pyeda.data import Label, Table
 from pyeda.network import Network
-from pyeda.structure.constraints import Arc, matrix_arcs
+from pyeda.structure.constraints import Arc, irreversible_matrix, matrix_arcs
 
 
 class LearnedStructure:
@@ -27,12 +27,13 @@ class LearnedStructure:
         self,
         names: tuple[Label, ...],
         table: Table | None,
+        constraints: Constraints,
         found: Found,
         shift: int,
         bound: int | Callable[[], int],
         stopped: str | None = None,
     ) -> None:
-        self.table, self.stopped = table, stopped
+        self.table, self.stopped, self._constraints = table, stopped, constraints
         self.score = math.ldexp(found.score, -shift)
         self._names, self._found, self._shift, self._bound = names, found, shift, bound
 
@@ -62,10 +63,11 @@ class LearnedStructure:
 
     @functools.cached_property
     def undecided_arcs(self) -> list[Arc]:
-        """The arcs that point the other way in some equivalent network."""
+        """The arcs that point the other way in some equivalent network within the constraints."""
         from pyeda.network import undecided_arcs
 
-        return matrix_arcs(self._names, undecided_arcs(self.parent_matrix))
+        fixed = irreversible_matrix(self._constraints, len(self._names))
+        return matrix_arcs(self._names, undecided_arcs(self.parent_matrix, fixed))
 
     @functools.cached_property
     def network(self) -> Network:

@@ -10,7 +10,7 @@ from pyeda._native.scoring import pack_sets
 from pyeda.data import Data, Label, encode
 from pyeda.network import Network
 from pyeda.structure.budget import Budget, Progress
-from pyeda.structure.checks import whole_number
+from pyeda.structure.checks import check_cache, whole_number
 from pyeda.structure.constraints import Arcs, arc_matrix, check_network
 from pyeda.structure.listing import list_parent_sets
 from pyeda.structure.request import open_problem
@@ -63,6 +63,7 @@ def local_scores(
     """
     if not whole_number(shard, "shard") < whole_number(shards, "shards", 1) <= MOST_SHARDS:
         raise ValueError(f"shard must be below shards, and that at most {MOST_SHARDS:,}")
+    check_cache(cache)
     budget = Budget(threads, memory, None, progress)
     problem = open_problem(data, "computing local scores", score=score, **options)
     problem.refuse_if_hopeless(shards)

@@ -242,3 +242,36 @@ def test_bene_files_are_read_by_either_name(saved):
         assert encode(path).arities.tolist() == [3, 2]
     with pytest.raises(ValueError, match="'kind' is declared with 2 states"):
         encode(saved("0 2\n", "cases.idt"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "1,2,3,4\n" + "1,1,3,4\n2,2,1,1\n" * 5,
+        "A,B,C,D\n" + "A,A,C,D\nB,B,A,A\n" * 5,
+        "loss,paid\n" + "partial,yes\nnone,no\n" * 5 + "total,yes\n",
+        "colour\n" + "dark red\nlight blue\n" * 10,
+        "id,paid\n1,yes\n2,no\n3,\n",
+    ],
+)
+def test_a_table_that_only_looks_suspect_is_read(saved, content):
+    frame = read_data(saved(content)).fillna("")
+    assert [list(frame), *frame.to_numpy().tolist()] == list(csv.reader(io.StringIO(content)))
+
+
+def test_a_footnote_is_no_case(saved):
+    with pytest.raises(ValueError, match=r"line 15 holds only 'Source: us', like a footnote"):
+        read_data(saved(CLEAN + ",,\nSource: us,,\n"))
+
+
+def test_words_in_the_only_column_are_not_split(saved):
+    content = "blood type\n" + "A pos\nB neg\n" * 5
+    with pytest.raises(ValueError, match="may have one column"):
+        read_data(saved(content))
+    assert read_data(saved("sep=,\n" + content)).shape == (10, 1)
+    assert read_data(saved(content, "cases.txt")).shape == (10, 2)
+
+
+def test_an_open_file_is_no_path():
+    with pytest.raises(ValueError, match="not a StringIO"):
+        read_data(io.StringIO(CLEAN))

@@ -35,6 +35,13 @@ def test_undecided_arcs_are_those_that_an_equivalent_dag_reverses():
         reversed_somewhere = np.any(members, axis=0).T
         for matrix in {0: members[0], len(members) - 1: members[-1]}.values():
             assert (undecided_arcs(matrix) == matrix & reversed_somewhere).all()
+    rng = np.random.default_rng(1)
+    for members in classes.values():
+        for _ in range(len(members) // 4):
+            matrix = members[rng.integers(len(members))]
+            fixed = matrix & (rng.random(matrix.shape) < 0.3)
+            keeping = [other for other in members if other[fixed].all()]
+            assert (undecided_arcs(matrix, fixed) == matrix & np.any(keeping, axis=0).T).all()
 
 
 def network(names, *arcs):

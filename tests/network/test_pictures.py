@@ -38,7 +38,7 @@ def test_names_stay_text(tmp_path):
 
 
 def test_undecided_arcs_are_dashed(tmp_path):
-    write_picture(tmp_path / "a.dot", "abc", ["ab"])
+    write_picture(tmp_path / "a.dot", "abc", ["ab"], undecided=["ab"])
     assert '"a" -> "b" [style=dashed, dir=none];' in (tmp_path / "a.dot").read_text()
     garden().write(tmp_path / "a.svg")
     assert (tmp_path / "a.svg").read_text().count("stroke-dasharray") == 3

@@ -190,3 +190,10 @@ def test_a_state_never_names_code_to_run(tmp_path):
         load_learner(tmp_path / "state.json")
     with pytest.raises(ValueError, match="saved by OwnVoting, not VotingEM"):
         load_learner(tmp_path / "state.json", VotingEM)
+
+
+def test_a_shallow_copy_learns_apart():
+    network = random_network(4, seed=1)
+    learner = VotingEM(network.uniform())
+    copy.copy(learner).update(network.sample(50, seed=1))
+    assert (learner.probabilities == network.uniform().probabilities).all()

@@ -102,3 +102,19 @@ def test_a_family_too_large_to_score_is_refused(kind):
     cases = np.random.default_rng(0).integers(10, size=(500, 20))
     with pytest.raises(ValueError, match=r"parents of '0' .* below the limit"):
         learn_structure(cases, method="local", **{kind: [(parent, 0) for parent in range(1, 20)]})
+
+
+@pytest.mark.parametrize(
+    ("options", "undecided"),
+    [
+        ({}, 2),
+        ({"required": [("A", "B")]}, 0),
+        ({"forbidden": [("B", "A")]}, 0),
+        ({"tiers": [["B"], ["C"]]}, 1),
+    ],
+)
+def test_constraints_decide_directions(options, undecided):
+    flips = np.random.default_rng(1).random((2000, 3)) < [0.5, 0.1, 0.1]
+    chain = pd.DataFrame(flips.cumsum(axis=1) % 2, columns=list("ABC"))
+    result = learn_structure(chain, **options)
+    assert (len(result.arcs), len(result.undecided_arcs)) == (2, undecided)

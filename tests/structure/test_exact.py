@@ -81,7 +81,7 @@ def test_kernels_and_threads_give_the_same_network(kernel, monkeypatch):
 def test_the_result_has_names_and_a_fitted_network():
     frame = pd.DataFrame({"rain": ["no"] * 30 + ["yes"] * 10, "wet": ["dry"] * 30 + ["wet"] * 10})
     result = learn_structure(frame, required=[("rain", "wet")])
-    assert result.arcs == result.undecided_arcs == [("rain", "wet")]
+    assert (result.arcs, result.undecided_arcs) == ([("rain", "wet")], [])
     assert result.network.probability("wet", "wet", given={"rain": "yes"}) == pytest.approx(11 / 12)
     assert score_structure(frame, result.arcs) == pytest.approx(result.score)
     assert score_structure(frame, result.network) == pytest.approx(result.score)

@@ -155,3 +155,15 @@ def test_a_structure_to_be_scored_is_checked():
         score_structure(FRAME, [("A", "Z")])
     with pytest.raises(ValueError, match="no column for 'E'"):
         score_structure(FRAME.drop(columns="E"), learn_structure(FRAME).network)
+
+
+def test_a_cache_that_is_no_folder_is_refused():
+    for cache in (True, __file__):
+        with pytest.raises(ValueError, match="path of a folder"):
+            learn_structure(FRAME, cache=cache)
+
+
+def test_a_score_asked_of_a_jkl_file_is_not_silently_ignored(tmp_path):
+    (tmp_path / "one.jkl").write_text("1\nA 1\n-2.5 0\n")
+    with pytest.warns(UserWarning, match="does not name its score"):
+        assert learn_structure(tmp_path / "one.jkl", "bdeu").score == -2.5

@@ -38,7 +38,7 @@ def test_the_study_runs_on_a_users_network_and_table(tmp_path):
 
     runs = pd.read_csv(tmp_path / "results/structure/runs.csv").set_index(["kind", "learner"])
     assert runs["proved"].all()
-    assert runs.loc["network", "shd"].tolist() == [0, 0, 0]
+    assert runs.loc["network", "shd"].tolist() == [0] * 5
     for method in ("exact", "local"):
         expected = learn_structure(CASES, method=method).score
         assert runs.loc[("table", method), "score"] == pytest.approx(expected)
@@ -48,4 +48,4 @@ def test_the_study_runs_on_a_users_network_and_table(tmp_path):
 def test_a_missing_file_is_named_before_any_job(tmp_path):
     done = snakemake(tmp_path, tables={"survey": {"path": "absent.csv"}})
     assert "structure.tables.survey.path: there is no file absent.csv" in done.stdout + done.stderr
-    assert not (tmp_path / "results").exists()
+    assert not (tmp_path / "results/structure").exists()

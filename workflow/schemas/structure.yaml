@@ -12,7 +12,7 @@ properties:
   score: {enum: [bic, aic, hqc, bdeu, bdq, k2, fnml, qnml, loo]}
   ess: {type: number, minimum: 1.0e-6, maximum: 1.0e+9}
   max_parents: {type: [integer, "null"], minimum: 0}
-  rivals: {type: array, uniqueItems: true, items: {enum: [tabu, local]}}
+  rivals: {type: array, uniqueItems: true, items: {enum: [tabu, local, tabu-listed, local-listed]}}
   time_limit: {type: [number, "null"], exclusiveMinimum: 0}
   shards: {$ref: "#/$defs/shards"}
   threads: {$ref: "#/$defs/count"}

@@ -21,7 +21,6 @@ _MODULES = {
     ".net": "net",
     ".json": "json",
 }
-NETWORK_SUFFIXES = tuple(_MODULES)
 
 
 def _format(path: FilePath, others: str = "") -> ModuleType:

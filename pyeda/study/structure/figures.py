@@ -81,7 +81,7 @@ def _draw(path: Path, numbers: pd.DataFrame, measure: str) -> None:
                 top = max(axes.get_ylim()[1], 1)
                 axes.set_ylim(-0.03 * top, top)
         handles, labels = figure.axes[0].get_legend_handles_labels()
-        figure.legend(handles, labels, loc="outside upper center", ncols=len(labels))
+        figure.legend(handles, labels, loc="outside upper center", ncols=3)
 
 
 def _draw_panel(axes: Axes, panel: pd.DataFrame) -> None:
@@ -96,7 +96,7 @@ def _draw_panel(axes: Axes, panel: pd.DataFrame) -> None:
                 "markersize": 5,
             }
             axes.plot(
-                np.arange(len(series)) + 0.12 * (index - 1), series["mean"], label=label, **style
+                np.arange(len(series)) + 0.1 * (index - 2), series["mean"], label=label, **style
             )
             axes.set_xticks(range(len(series)), series["x"])
             axes.set_xlim(-0.5, len(series) - 0.5)

@@ -45,7 +45,7 @@ def run_learners(
     scoring: dict[str, Any],
     reading: dict[str, Any],
 ) -> None:
-    """The exact learner reads the score file. The others count only the families that they meet."""
+    """From the score file; but `tabu` and `local` count the families that they meet."""
     table, truth = _read_case(job, reading)
     options = {"time_limit": time_limit, "on_interrupt": "raise", **_resources(job)}
     options["seed"] = seed_for(seed, "structure", job.wildcards.case)
@@ -53,11 +53,14 @@ def run_learners(
     for learner in learners:
         with _resumable(job.output[0]) as cache:
             resumed, started = cache.exists(), time.process_time()
-            if learner == "exact":
-                results[learner] = learn_structure(job.input.scores, cache=cache, **options)
+            method = learner.removesuffix("-listed")
+            if learner not in ("tabu", "local"):
+                results[learner] = learn_structure(
+                    job.input.scores, None, method, cache=cache, **options
+                )
                 before = None if resumed else _total_seconds([job.input.seconds])
             else:
-                results[learner] = learn_structure(table, method=learner, **scoring, **options)
+                results[learner] = learn_structure(table, method=method, **scoring, **options)
                 before = 0
             seconds[learner] = None if before is None else before + time.process_time() - started
     best = max(results.values(), key=lambda result: (result.optimal, result.score))

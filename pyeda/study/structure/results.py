@@ -11,7 +11,13 @@ from pyeda.files import write_text
 from pyeda.study.flow.job import Job
 from pyeda.study.tables import write_csv, write_table
 
-LEARNER_NAMES = {"exact": "Exact", "tabu": "Tabu search", "local": "Algorithm B"}
+LEARNER_NAMES = {
+    "exact": "Exact",
+    "tabu": "Tabu search",
+    "local": "Algorithm B",
+    "tabu-listed": "Tabu search on the score file",
+    "local-listed": "Algorithm B on the score file",
+}
 # Below this, a gap is rounding between equivalent networks.
 LEAST_GAP = 1e-6
 
