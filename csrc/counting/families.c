@@ -31,11 +31,19 @@ static void fold_variable(row_batch *batch, const pyeda_table *table, int64_t st
 
 /* Successive rows often share a cell; counting them in separate copies keeps the adds apart. */
 static void tally_small(const row_batch *batch, int cells, double *counts) {
-    uint32_t tally[COPIES][SMALL_TABLE] = {{0}};
-    for (int row = 0; row < BATCH; row++)
-        tally[row % COPIES][batch->cell[row] % SMALL_TABLE] += !batch->missing[row];
+    uint32_t tally[SMALL_TABLE + 1][COPIES]; /* one past the cells is for incomplete rows */
+    memset(tally, 0, (size_t)(cells + 1) * sizeof *tally);
+    uint32_t places[BATCH];
+    for (int row = 0; row < batch->size; row++) {
+        uint32_t cell = batch->cell[row];
+        places[row] =
+            COPIES * (batch->missing[row] ? (uint32_t)cells : cell) + (uint32_t)row % COPIES;
+    }
+#pragma GCC unroll 4
+    for (int row = 0; row < batch->size; row++)
+        ((uint32_t *)tally)[places[row]]++;
     for (int cell = 0; cell < cells; cell++)
-        counts[cell] += tally[0][cell] + tally[1][cell] + tally[2][cell] + tally[3][cell];
+        counts[cell] += tally[cell][0] + tally[cell][1] + tally[cell][2] + tally[cell][3];
 }
 
 static void tally_any(const row_batch *batch, const double *weights, double *counts) {
@@ -57,7 +65,7 @@ void pyeda_count_families(const pyeda_table *table, const int32_t *parent_start,
             fold_variable(&batch, table, start, child);
             int64_t cells = table_start[child + 1] - table_start[child];
             double *own = counts + table_start[child];
-            if (!table->weights && batch.size == BATCH && cells <= SMALL_TABLE)
+            if (!table->weights && cells <= SMALL_TABLE && COPIES * cells <= batch.size)
                 tally_small(&batch, (int)cells, own);
             else
                 tally_any(&batch, table->weights ? table->weights + start : NULL, own);

@@ -11,7 +11,7 @@ enum {
     MOST_LANES = 26,
     SHARED_LANES = 7,
     DENSE_SIZE = 1 << 13,
-    LEAST_DENSITY = 6,
+    LEAST_DENSITY = 24,
     LEAST_STRIDE = 8
 };
 
