@@ -61,17 +61,10 @@ void lp_exchange(lp *self, lp_space *space, int position, int column) {
 }
 
 void lp_combine_rows(const lp *self, lp_space *space, const double *base, const double *factors) {
-    row_terms *terms = &space->terms;
-    int count = 0;
-    for (int row = 0; row < self->is.rows; row++) {
-        terms->rows[count] = row;
-        terms->factors[count] = factors[row];
-        count += factors[row] != 0;
-    }
-    terms->count = count;
-    space->kernels->combine(space->rates, base, self->matrix, (size_t)self->row_room,
-                            self->is.chunks, terms);
-    space->work += self->is.rows + (int64_t)self->is.chunks * (20 + count);
+    row_terms terms = {self->matrix, (size_t)self->row_room, self->is.chunks, self->is.rows,
+                       factors,      space->row_sets};
+    int count = space->kernels->combine(space->rates, base, &terms);
+    space->work += (int64_t)self->is.chunks * (20 + self->is.rows / 16 + count / 2);
 }
 
 /* Completes a basis that holds one column of each variable, at its position, with every slack. */
@@ -168,7 +161,7 @@ static void restore_column(lp *self, lp_space *space, int column, const int32_t 
 
 void lp_refactor(lp *self, lp_space *space) {
     int rows = self->is.rows, count = 0;
-    int32_t *wanted = space->terms.rows, *stays = space->indices;
+    int32_t *wanted = space->indices, *stays = wanted + rows;
     memset(stays, 0, (size_t)rows * sizeof *stays);
     for (int position = 0; position < rows; position++) {
         int column = self->basic[position];

@@ -37,6 +37,23 @@ int lp_owner(const lp *self, int column) {
     return low;
 }
 
+/* Gives the variable a few light columns of its own, and its last, which mostly has no parents. A
+ * core without them would often hold no network at all. */
+static void mark_fallbacks(const lp *source, int variable, uint64_t *marks) {
+    int first = source->start[variable], end = source->start[variable + 1];
+    for (int lane = first; lane < first + BLOCK && lane < end; lane++) {
+        int best = lane;
+        for (int column = lane + BLOCK; column < end; column += BLOCK)
+            best = source->reduced[column] < source->reduced[best] ? column : best;
+        if (lp_is_live(source, best))
+            set_add(marks, best);
+    }
+    while (end > first && !lp_is_live(source, end - 1))
+        end--;
+    if (end > first)
+        set_add(marks, end - 1);
+}
+
 int lp_mark_columns(const lp *source, double limit, uint64_t *marks) {
     const double *keys = limit == INFINITY ? source->bars : source->reduced;
     for (int chunk = 0; chunk < source->is.chunks; chunk++) {
@@ -48,6 +65,8 @@ int lp_mark_columns(const lp *source, double limit, uint64_t *marks) {
     for (int position = 0; position < source->is.rows; position++)
         if (source->basic[position] >= 0)
             set_add(marks, source->basic[position]);
+    for (int variable = 0; variable < source->is.variables && limit < INFINITY; variable++)
+        mark_fallbacks(source, variable, marks);
     return set_size(marks, source->is.chunks);
 }
 
@@ -93,6 +112,6 @@ bool lp_select(lp *self, const lp *source, lp_space *space, double limit) {
     lp_index_columns(self, space, count);
     gather_matrix(self, source, space);
     lp_copy_basis(self, source, space->indices);
-    space->work += lp_columns(source) / 2 + (int64_t)header.rows * (count / 16 + header.rows / 6);
+    space->work += lp_columns(source) + (int64_t)header.rows * (count / 16 + header.rows / 6);
     return true;
 }

@@ -6,19 +6,18 @@
 
 enum { BLOCK = 8, CHUNK = 64 };
 
-/* Some rows of a matrix of bits, each with a factor. */
+/* The rows of a matrix of bits, each with a factor. */
 typedef struct {
-    int count;
-    int32_t *rows;
-    double *factors;
-    uint64_t *words; /* these two are scratch */
-    double *word_factors;
+    const uint64_t *matrix; /* a word for each row, `stride` apart from chunk to chunk */
+    size_t stride;
+    int chunks, rows;
+    const double *factors;
+    uint64_t *scratch; /* two sets of rows */
 } row_terms;
 
 typedef struct {
-    /* sums = base (zero if NULL) + the terms. The matrix has `stride` words for each chunk. */
-    void (*combine)(double *sums, const double *base, const uint64_t *matrix, size_t stride,
-                    int chunks, const row_terms *terms);
+    /* sums = base (zero if NULL) + the terms. Returns how many of the factors are not zero. */
+    int (*combine)(double *sums, const double *base, const row_terms *terms);
     /* Appends the bits of each source word that `mask` selects to its target, from bit `filled`. */
     void (*extract)(uint64_t *targets, const uint64_t *sources, uint64_t mask, int filled,
                     int blocks);

@@ -23,10 +23,16 @@ TARGET static inline unsigned lanes_above(lanes left, lanes right) {
     return (unsigned)_mm256_movemask_pd(_mm256_cmp_pd(left, right, _CMP_GT_OQ));
 }
 
-typedef uint16_t words __attribute__((vector_size(32), may_alias));
+TARGET static inline unsigned lanes_nonzero(const lanes *bits) {
+    __m256i zero = _mm256_cmpeq_epi64((__m256i)*bits, _mm256_setzero_si256());
+    return (unsigned)_mm256_movemask_pd((lanes)zero) ^ 15;
+}
 
-TARGET static inline words add_if_common(words sum, words left, words right, words term) {
-    return sum + (term & ~(words)((left & right) == 0));
+typedef uint16_t trial_lanes __attribute__((vector_size(32), may_alias));
+
+TARGET static inline trial_lanes add_if_common(trial_lanes sum, trial_lanes left, trial_lanes right,
+                                               trial_lanes term) {
+    return sum + (term & ~(trial_lanes)((left & right) == 0));
 }
 
 #include "search/cluster/kernels_body.h"

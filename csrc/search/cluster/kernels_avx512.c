@@ -22,11 +22,16 @@ TARGET static inline unsigned lanes_above(lanes left, lanes right) {
     return _mm512_cmp_pd_mask(left, right, _CMP_GT_OQ);
 }
 
-typedef uint16_t words __attribute__((vector_size(64), may_alias));
+TARGET static inline unsigned lanes_nonzero(const lanes *bits) {
+    return _mm512_test_epi64_mask((__m512i)*bits, (__m512i)*bits);
+}
 
-TARGET static inline words add_if_common(words sum, words left, words right, words term) {
+typedef uint16_t trial_lanes __attribute__((vector_size(64), may_alias));
+
+TARGET static inline trial_lanes add_if_common(trial_lanes sum, trial_lanes left, trial_lanes right,
+                                               trial_lanes term) {
     __mmask32 common = _mm512_test_epi16_mask((__m512i)left, (__m512i)right);
-    return (words)_mm512_mask_add_epi16((__m512i)sum, common, (__m512i)sum, (__m512i)term);
+    return (trial_lanes)_mm512_mask_add_epi16((__m512i)sum, common, (__m512i)sum, (__m512i)term);
 }
 
 #include "search/cluster/kernels_body.h"

@@ -1,44 +1,55 @@
 /* The simplex kernels, written once. The including file defines KERNELS, TARGET, LANES, the type
- * `lanes`, and add_masked, positive_part and lanes_above. */
+ * `lanes`, and add_masked, positive_part, lanes_above and lanes_nonzero. */
 
+#include "core/bits.h"
 #include "search/cluster/annealing_body.h"
 
 enum { PARTS = BLOCK / LANES, IN_REGISTERS = 8 };
 
-/* Keeps the terms that have a bit in the chunk. */
-TARGET static inline int filter_terms(const uint64_t *chunk, const row_terms *terms) {
-    uint64_t *restrict kept = terms->words;
-    double *restrict factors = terms->word_factors;
-    int count = 0;
-    for (int term = 0, end = terms->count; term < end; term++) {
-        uint64_t word = kept[count] = chunk[terms->rows[term]];
-        factors[count] = terms->factors[term];
-        count += word != 0;
+/* The set of the rows whose 64 bits, be they a word or a double, are not all zero. */
+TARGET static inline void find_nonzero(uint64_t *set, const void *by_row, int rows) {
+    for (int block = 0; block * BLOCK < rows; block++) {
+        unsigned bits = 0;
+        for (int part = 0; part < PARTS; part++)
+            bits |= lanes_nonzero((const lanes *)by_row + block * PARTS + part) << part * LANES;
+        ((uint8_t *)set)[block] = (uint8_t)bits;
     }
-    return count;
 }
 
-TARGET static void combine(double *sums, const double *base, const uint64_t *matrix, size_t stride,
-                           int chunks, const row_terms *terms) {
-    for (int chunk = 0; chunk < chunks; chunk++) {
-        int count = filter_terms(matrix + (size_t)chunk * stride, terms);
+/* Adds the terms of the rows in both sets, for as many columns as the registers hold. */
+TARGET static inline void add_terms(lanes *totals, const uint8_t *first_row, const double *factors,
+                                    const uint64_t *active, const uint64_t *present, int words) {
+    for (int word = 0; word < words; word++)
+        for (uint64_t rest = active[word] & present[word]; rest; rest &= rest - 1) {
+            size_t row = 64 * (size_t)word + (size_t)__builtin_ctzll(rest);
+            lanes factor = factors[row] - (lanes){0};
+#pragma GCC unroll 8
+            for (int part = 0; part < IN_REGISTERS; part++)
+                totals[part] = add_masked(totals[part], first_row[8 * row + part / PARTS],
+                                          part % PARTS, factor);
+        }
+}
+
+TARGET static int combine(double *sums, const double *base, const row_terms *terms) {
+    int words = set_words(terms->rows);
+    uint64_t *active = terms->scratch, *present = active + words;
+    find_nonzero(active, terms->factors, terms->rows);
+    active[words - 1] &= UINT64_MAX >> (64 * words - terms->rows);
+    for (int chunk = 0; chunk < terms->chunks; chunk++) {
+        const uint64_t *bits = terms->matrix + (size_t)chunk * terms->stride;
+        find_nonzero(present, bits, terms->rows);
         for (int first = 0; first < CHUNK; first += IN_REGISTERS * LANES) {
             int at = (chunk * CHUNK + first) / LANES;
             lanes totals[IN_REGISTERS];
             for (int part = 0; part < IN_REGISTERS; part++)
                 totals[part] = base ? ((const lanes *)base)[at + part] : (lanes){0};
-            for (int term = 0; term < count; term++) {
-                const uint8_t *bytes = (const uint8_t *)(terms->words + term) + first / 8;
-                lanes factor = terms->word_factors[term] - (lanes){0};
-#pragma GCC unroll 8
-                for (int part = 0; part < IN_REGISTERS; part++)
-                    totals[part] =
-                        add_masked(totals[part], bytes[part / PARTS], part % PARTS, factor);
-            }
+            add_terms(totals, (const uint8_t *)bits + first / 8, terms->factors, active, present,
+                      words);
             for (int part = 0; part < IN_REGISTERS; part++)
                 ((lanes *)sums)[at + part] = totals[part];
         }
     }
+    return set_size(active, words);
 }
 
 TARGET static void extract(uint64_t *restrict targets, const uint64_t *restrict sources,

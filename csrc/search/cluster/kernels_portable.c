@@ -21,10 +21,15 @@ static inline unsigned lanes_above(lanes left, lanes right) {
     return (unsigned)((above[0] & 1) | (above[1] & 2));
 }
 
-typedef uint16_t words __attribute__((vector_size(16), may_alias));
+static inline unsigned lanes_nonzero(const lanes *bits) {
+    return (((lane_bits)*bits)[0] != 0) | (((lane_bits)*bits)[1] != 0) << 1;
+}
 
-static inline words add_if_common(words sum, words left, words right, words term) {
-    return sum + (term & ~(words)((left & right) == 0));
+typedef uint16_t trial_lanes __attribute__((vector_size(16), may_alias));
+
+static inline trial_lanes add_if_common(trial_lanes sum, trial_lanes left, trial_lanes right,
+                                        trial_lanes term) {
+    return sum + (term & ~(trial_lanes)((left & right) == 0));
 }
 
 #include "search/cluster/kernels_body.h"

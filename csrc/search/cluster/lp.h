@@ -24,7 +24,7 @@ typedef struct {
     int32_t *indices;
     int32_t *origins; /* by column of the last selection: the column that it was */
     uint64_t *marks;  /* a set of columns */
-    row_terms terms;
+    uint64_t *row_sets;
     double *inverse_row, *direction, *products, *factors, *caps; /* by row or position */
     double **vectors;
 } lp_space;
@@ -132,8 +132,8 @@ void lp_index_columns(lp *self, lp_space *space, int count);
 int lp_owner(const lp *self, int column);
 /* Marks the columns that lp_select would keep, and counts them. */
 int lp_mark_columns(const lp *source, double limit, uint64_t *marks);
-/* A copy with only the basic columns and those whose reduced weight is below `limit`. An infinite
- * limit keeps every live column. */
+/* A copy with the basic columns, a few of each variable's, and those whose reduced weight is below
+ * `limit`. An infinite limit keeps every live column. */
 bool lp_select(lp *self, const lp *source, lp_space *space, double limit);
 
 /* rows.c */
@@ -174,7 +174,8 @@ static const double LP_NEARLY_ZERO = 256;
 void lp_mend(lp *self, lp_space *space);
 /* Pivots until the objective is optimal or above `cutoff`, at most `most_pivots` times. */
 lp_outcome lp_solve(lp *self, lp_space *space, double cutoff, int most_pivots);
-/* Straight after LP_INFEASIBLE, moves the prices as far as the proof of that needs. */
+/* LP_INFEASIBLE means that nothing is feasible below the cutoff, by far. Straight after it, this
+ * moves the prices as far as the proof needs. */
 void lp_follow_ray(lp *self, lp_space *space, double cutoff);
 
 /* sifting.c */

@@ -1,4 +1,4 @@
-/* Looking for broken matroid cuts of rank 2 and more. Each trial joins a few overlapping cuts that
+/* Looking for broken cuts of rank 2 and more. Each trial joins a few overlapping cuts that
  * the solution keeps with equality, and anneals the labels from there. */
 #include "search/cluster/cuts.h"
 #include "search/cluster/labels.h"
@@ -7,15 +7,16 @@
 #include <string.h>
 
 enum { MOST_FOUND = 256 };
+/* The effort of one round. Its batches of trials go through the ranks from 2 up. */
 static const int BATCHES = 2;
 static const int VARIABLES_PER_BATCH = 24;
 static const int MOST_CUTS = 10;
 static const int VARIABLES_PER_CUT = 4;
-static const int RANKS = 3;
-static const int SWEEPS = 10;
+static const int SWEEPS = 6;
+/* In parts of WHOLE_SHARE. Rank is worth more than it is in the cut, or the labels would fade. */
 static const int HEAT = 80;
-static const int SIZE_COST = 3;
-static const int RANK_REWARD = 512;
+static const int SIZE_COST = 1;
+static const int RANK_REWARD = 2 * WHOLE_SHARE;
 static const double LEAST_VIOLATION = 0.03;
 
 typedef struct {
@@ -130,39 +131,48 @@ static void start_trial(matroid_hunt *self, int trial) {
     self->trials.merit.of[trial] = 0;
 }
 
-/* Labels that share no coordinate make separate cuts, whose sum is weaker than they are. Keeps the
- * best such part, and returns its merit. */
-static double keep_best_part(const lp_support *support, uint8_t *labels) {
-    uint8_t parts[MOST_RANK] = {1, 2, 4, 8}; /* the coordinates tied to each */
-    double excess[LABELS] = {0}, best_merit = 0;
-    int sizes[LABELS] = {0}, best = 0;
-    for (int variable = 0; variable < support->variables; variable++) {
+/* Counts the variables with each label, and sums their shares that their parents do not span. */
+static void weigh_labels(const lp_support *support, const uint8_t *labels, int *sizes,
+                         double *unspanned) {
+    const used_entry *end = support->entries + support->first[support->variables];
+    for (int variable = 0; variable < support->variables; variable++)
         sizes[labels[variable]]++;
-        for (int at = support->first[variable];
-             labels[variable] && at < support->first[variable + 1]; at++) {
-            uint16_t span = 0;
-            for (int slot = 0; slot < support->entries[at].size; slot++)
-                span |= SIGNATURES[labels[support->entries[at].parents[slot]]];
-            excess[labels[variable]] +=
-                support->entries[at].share * ((SIGNATURES[labels[variable]] & ~span) != 0);
-        }
+    for (const used_entry *entry = support->entries; entry < end; entry++) {
+        uint16_t rest = SIGNATURES[labels[entry->child]];
+        for (int slot = 0; slot < entry->size; slot++)
+            rest &= (uint16_t)~SIGNATURES[labels[entry->parents[slot]]];
+        unspanned[labels[entry->child]] += entry->share * (rest != 0);
     }
+}
+
+/* For each coordinate, the set of those that labels in use tie it to. */
+static void join_coordinates(const int *sizes, int *parts) {
+    for (int axis = 0; axis < MOST_RANK; axis++)
+        parts[axis] = 1 << axis;
     for (int label = 1; label < LABELS; label++) {
         int joined = 0;
         for (int axis = 0; axis < MOST_RANK && sizes[label]; axis++)
             joined |= label >> axis & 1 ? parts[axis] : 0;
         for (int axis = 0; axis < MOST_RANK; axis++)
-            parts[axis] = joined >> axis & 1 ? (uint8_t)joined : parts[axis];
+            parts[axis] = joined >> axis & 1 ? joined : parts[axis];
     }
+}
+
+/* Normalized labels that share no coordinate make separate cuts, whose sum is weaker than they are.
+ * Keeps the best such part, and returns its merit. */
+static double keep_best_part(const lp_support *support, uint8_t *labels) {
+    double unspanned[LABELS] = {0}, best_merit = 0;
+    int sizes[LABELS] = {0}, parts[MOST_RANK], best = 0;
+    weigh_labels(support, labels, sizes, unspanned);
+    join_coordinates(sizes, parts);
     for (int axis = 0; axis < MOST_RANK; axis++) {
-        double violation = 0;
+        double violation = __builtin_popcount((unsigned)parts[axis]);
         int size = 0;
         for (int label = 1; label < LABELS; label++)
             if (label & parts[axis])
-                violation += !(label & (label - 1)) - excess[label], size += sizes[label];
-        double merit = size && violation > LEAST_VIOLATION ? violation / size : 0;
-        if (merit > best_merit)
-            best_merit = merit, best = parts[axis];
+                violation -= unspanned[label], size += sizes[label];
+        if (size && violation > LEAST_VIOLATION && violation / size > best_merit)
+            best_merit = violation / size, best = parts[axis];
     }
     for (int variable = 0; variable < support->variables; variable++)
         labels[variable] &= (uint8_t)best;
@@ -200,6 +210,14 @@ static void run_trials(matroid_hunt *self, lp_space *space, int rank) {
         }
 }
 
+static const uint8_t *take_best(matroid_hunt *self) {
+    int best = 0;
+    for (int other = 1; other < self->found; other++)
+        best = self->merits[other] > self->merits[best] ? other : best;
+    self->merits[best] = 0;
+    return labelling(self, best);
+}
+
 int cuts_add_matroids(lp *relaxation, lp_space *space, const lp_support *support,
                       lp_buffer *scratch) {
     matroid_hunt self = {
@@ -215,15 +233,9 @@ int cuts_add_matroids(lp *relaxation, lp_space *space, const lp_support *support
     for (int batch = 0; batch < BATCHES + support->variables / VARIABLES_PER_BATCH &&
                         !run_should_stop(space->part->run);
          batch++)
-        run_trials(&self, space, 2 + batch % RANKS);
-    int count = 0;
-    for (; count < MOST_CUTS + support->variables / VARIABLES_PER_CUT && count < self.found;
-         count++) {
-        int best = 0;
-        for (int other = 1; other < self.found; other++)
-            best = self.merits[other] > self.merits[best] ? other : best;
-        self.merits[best] = 0;
-        lp_add_cut(relaxation, space, labelling(&self, best));
-    }
+        run_trials(&self, space, 2 + batch % (MOST_RANK - 1));
+    int most = MOST_CUTS + support->variables / VARIABLES_PER_CUT, count = 0;
+    for (; count < most && count < self.found && !run_should_stop(space->part->run); count++)
+        lp_add_cut(relaxation, space, take_best(&self));
     return count;
 }

@@ -109,7 +109,7 @@ static bool has_stalled(const diver *self, const node_state *state) {
 node_verdict node_tighten(diver *self, subproblem *node) {
     lp *relaxation = &node->relaxation;
     lp_space *space = &self->space;
-    while (relaxation->is.floor < self->task->best_loss) {
+    for (bool restarted = false; relaxation->is.floor < self->task->best_loss;) {
         if (must_pause(self))
             return NODE_POSTPONED;
         double cutoff = lp_cutoff(relaxation, self->task->best_loss);
@@ -120,6 +120,11 @@ node_verdict node_tighten(diver *self, subproblem *node) {
             break;
         if (lp_magnify(relaxation, space, self->task->best_loss, gap))
             continue;
+        if (outcome != LP_OPTIMAL && !restarted && !run_should_stop(space->part->run)) {
+            lp_reset_basis(relaxation, space); /* or the children would inherit its trouble */
+            restarted = true;
+            continue;
+        }
         if (outcome != LP_OPTIMAL || !support_load(&self->support, relaxation, space))
             return NODE_UNSOLVED;
         if (round_solution(self) && self->support.whole)

@@ -69,26 +69,47 @@ static void open_block(lp *self, int row) {
         memset(lp_inverse(self, other) + row, 0, bytes);
 }
 
+/* The positions whose columns a new row holds: as a vector of ones and zeros, and as a list. */
+typedef struct {
+    double *vector;
+    int32_t *list;
+    int count, blocks;
+} position_set;
+
+static double sum_over(const position_set *positions, lp_space *space, const double *vector) {
+    bool sparse = positions->count < positions->blocks / 3;
+    space->work += 6 + (sparse ? 2 * positions->count : positions->blocks / 2);
+    if (!sparse)
+        return space->kernels->dot(positions->vector, vector, positions->blocks);
+    double sum = 0;
+    for (int at = 0; at < positions->count; at++)
+        sum += vector[positions->list[at]];
+    return sum;
+}
+
 void lp_append_row(lp *self, lp_space *space) {
-    int row = self->is.rows++, blocks = blocks_for(row + 1);
-    double *in_basis = space->factors, norm = 1;
+    int row = self->is.rows++;
+    position_set held = {space->factors, space->indices, 0, blocks_for(row + 1)};
     if (row % BLOCK == 0)
         open_block(self, row);
-    self->basic[row] = ~row;
-    for (int position = 0; position < blocks * BLOCK; position++)
-        in_basis[position] = position < row && self->basic[position] >= 0 &&
-                             lp_in_row(self, row, self->basic[position]);
-    for (int other = 0; other < row; other++) {
-        double sum = space->kernels->dot(in_basis, lp_inverse(self, other), blocks);
-        lp_inverse(self, other)[row] = -sum;
-        norm += sum * sum;
+    for (int position = 0; position < held.blocks * BLOCK; position++) {
+        bool holds = position < row && self->basic[position] >= 0 &&
+                     lp_in_row(self, row, self->basic[position]);
+        held.vector[position] = holds;
+        held.list[held.count] = position;
+        held.count += holds;
     }
-    memset(lp_inverse(self, row), 0, (size_t)blocks * BLOCK * sizeof(double));
+    self->norms[row] = 1;
+    for (int other = 0; other < row; other++) {
+        double sum = sum_over(&held, space, lp_inverse(self, other));
+        lp_inverse(self, other)[row] = -sum;
+        self->norms[row] += sum * sum;
+    }
+    memset(lp_inverse(self, row), 0, (size_t)held.blocks * BLOCK * sizeof(double));
     lp_inverse(self, row)[row] = 1;
-    self->values[row] = self->row[row].limit - space->kernels->dot(in_basis, self->values, blocks);
-    self->norms[row] = norm;
+    self->basic[row] = ~row;
+    self->values[row] = self->row[row].limit - sum_over(&held, space, self->values);
     self->reduced[lp_columns(self) + row] = 0;
-    space->work += (int64_t)row * (6 + blocks / 2);
 }
 
 bool lp_add_cut(lp *self, lp_space *space, const uint8_t *labels) {

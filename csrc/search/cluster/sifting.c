@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { PIVOTS_BETWEEN_INVERSIONS = 3000, STEPS = 8, RANGES = 64 * STEPS, MOST_PASSES = 30 };
-static const double CORE_PER_ROW = 5;
+static const double CORE_PER_ROW = 4;
 static const double CORE_PER_COLUMN = 0.03;
 static const double LEAST_SAVING = 1.6;
 

@@ -5,6 +5,8 @@
 
 enum { WORK_BETWEEN_POLLS = 1 << 18 };
 static const double FEASIBLE = 1e-6, LEAST_RATE = 1e-6, AGREEMENT = 1e-7;
+/* A rise past every cutoff. Taking all of it could make the prices too large for exact sums. */
+static const double FAR = 0x1p42;
 static const double TOLERANCE = 1; /* in weights */
 
 typedef enum { PIVOTED, NO_COLUMN, DRIFTED } pivot_outcome;
@@ -28,7 +30,7 @@ static void load_rates(const lp *self, lp_space *space, int position, double sig
     double *slack_rates = space->rates + lp_columns(self);
     lp_load_inverse_row(self, space, position);
     for (int row = 0; row < blocks_for(self->is.rows) * BLOCK; row++)
-        slack_rates[row] = sign * space->inverse_row[row];
+        slack_rates[row] = sign * space->inverse_row[row] + 0; /* not -0, which has a bit set */
     lp_combine_rows(self, space, NULL, slack_rates);
 }
 
@@ -46,7 +48,7 @@ static pivot_outcome pivot(lp *self, lp_space *space, int position) {
     int entering = space->kernels->entering(self->reduced, space->rates, TOLERANCE, LEAST_RATE,
                                             space->indices, blocks);
     space->work += 300 + 2 * blocks + self->is.rows;
-    if (entering < 0)
+    if (entering < 0 || self->reduced[entering] * fabs(value) > FAR * space->rates[entering])
         return NO_COLUMN;
     int column = entering < columns ? entering : ~(entering - columns);
     double rate = space->rates[entering];

@@ -37,13 +37,10 @@ static size_t lay_out(lp *self, char *memory) {
 static size_t lay_out_space(lp_space *space, char *memory) {
     size_t used = 0, rows = (size_t)space->row_room, columns = (size_t)space->column_room;
     CARVE(space->rates, columns + 2 * rows); /* or a 128-bit price for each row */
-    CARVE(space->indices, columns + rows);
+    CARVE(space->indices, columns + 2 * rows);
     CARVE(space->origins, columns);
     CARVE(space->marks, columns / CHUNK);
-    CARVE(space->terms.rows, rows);
-    CARVE(space->terms.factors, rows);
-    CARVE(space->terms.words, rows);
-    CARVE(space->terms.word_factors, rows);
+    CARVE(space->row_sets, 2 * (rows / 64 + 1));
     CARVE(space->inverse_row, rows);
     CARVE(space->direction, rows);
     CARVE(space->products, rows);

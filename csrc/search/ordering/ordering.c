@@ -7,9 +7,9 @@
 #include <string.h>
 
 enum { WORK_BETWEEN_POLLS = 1 << 18 };
-static const int MOST_CHANGES = 3;
+static const int MOST_CHANGES = 5;
 static const int FIRST_TRIALS_PER_VARIABLE = 2;
-static const double HEAT = 2;
+static const double HEAT = 5;
 
 typedef struct {
     search_part *part;
