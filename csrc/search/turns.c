@@ -13,14 +13,14 @@ static const int64_t GROWTH = 4;
 static const int64_t LONGEST_TURN = INT64_C(1) << 44;
 /* Shorter turns than this do not repay what the heuristic and the cluster search cost to start. */
 static const int64_t LONG_TURN = 400000;
-/* The heuristic alone stops after a turn of this much work for each entry and variable. */
-static const int64_t HEURISTIC_EFFORT = 20;
-static const int64_t SHORT_LIST = 40;
+/* The heuristic alone stops after a turn of this much work for each entry. */
+static const int64_t HEURISTIC_EFFORT = 10000;
+static const int64_t SHORT_LIST = 60;
 
 /* Sizes of parts, in variables. */
 enum {
     MEDIUM_PART = 23, /* below, the order graph is all that is needed */
-    LARGE_PART = 37,  /* from here, the cluster search mostly wins */
+    LARGE_PART = 35,  /* from here, the cluster search mostly wins */
     HUGE_PART = 128   /* from here, a proof is rare and a good network matters most */
 };
 
@@ -35,16 +35,17 @@ static bool can_prove(const part_solver *solver) {
     return solver->has_order || solver->has_cluster || solver->has_dense;
 }
 
-/* It is the likelier to finish while it has the tighter bound, and where the lists are short. */
+/* The order graph's cost grows with the variables, and the cluster search's mostly with the
+ * entries. Once the cluster search has the tighter bound, it is usually near its end. */
 static int64_t cluster_work(const part_solver *solver, int64_t work) {
     int variables = solver->part.lists.variables;
     if (!solver->has_order)
         return work;
     if (variables < MEDIUM_PART || work < LONG_TURN)
         return 0;
+    int doublings = ((variables < LARGE_PART ? variables : LARGE_PART) - MEDIUM_PART) / 3;
     bool short_lists = lists_entries(&solver->part.lists) < SHORT_LIST * variables;
-    int64_t share = solver->cluster_leads || short_lists ? 4 * work : work / 2;
-    return variables >= LARGE_PART ? 4 * share : share;
+    return (solver->cluster_leads || short_lists ? 2 * work : work / 2) << doublings;
 }
 
 static int64_t heuristic_work(const part_solver *solver, int64_t work) {
@@ -132,7 +133,7 @@ pyeda_status solver_take_turn(part_solver *solver, const pyeda_search_options *o
     if (solver->turns++ == 0)
         choose_engines(solver, options->engine);
     pyeda_status status = run_engines(solver, options, work);
-    bool tried_enough = work >= HEURISTIC_EFFORT * lists->variables * lists_entries(lists);
+    bool tried_enough = work >= HEURISTIC_EFFORT * lists_entries(lists);
     solver->finished = part_solved(&solver->part) || (!can_prove(solver) && tried_enough);
     if (solver->finished)
         drop_cluster(solver);

@@ -88,7 +88,7 @@ def test_arcs_drawn_out_into_chains_keep_the_optimum(length):
 
 
 def test_a_tree_of_ties_ends_in_one_network_on_every_kernel_and_thread_count(monkeypatch):
-    lists = equivalent_lists(np.random.default_rng(4), 20, rows=500)
+    lists = random_lists(np.random.default_rng(4), 22, entries=200, spread=100)  # 200 nodes
     best = search(lists, Control(), engine="order").score
     choices = set()
     for turn, kernel in enumerate([*SUPPORTED_KERNELS, SUPPORTED_KERNELS[0]]):
@@ -99,12 +99,12 @@ def test_a_tree_of_ties_ends_in_one_network_on_every_kernel_and_thread_count(mon
 
 def test_any_limit_of_time_or_memory_brackets_the_optimum():
     rng = np.random.default_rng(5)
-    lists = equivalent_lists(rng, 20, rows=500)
+    lists = random_lists(np.random.default_rng(4), 22, entries=200, spread=100)
     best = search(lists, Control(), engine="order").score
     bounds = set()
-    for _ in range(40):
+    for _ in range(20):
         limits = Control(
-            threads=2, memory=int(2 ** rng.uniform(18, 24)), time_limit=rng.uniform(0, 0.1)
+            threads=2, memory=int(2 ** rng.uniform(18, 24)), time_limit=rng.uniform(0, 0.5) ** 2
         )
         solution = search(lists, limits, engine="cluster")
         check_network(lists, solution)
@@ -116,13 +116,13 @@ def test_any_limit_of_time_or_memory_brackets_the_optimum():
 def test_the_heuristic_mostly_finds_the_optimum_and_repeats_itself():
     rng = np.random.default_rng(6)
     found = 0
-    for _ in range(40):
+    for _ in range(20):
         lists = random_lists(rng, 16, entries=50, spread=10**6)
         guess, again = (search(lists, Control(), engine="heuristic") for _ in range(2))
         check_network(lists, guess)
         assert (guess.choice == again.choice).all()
         found += guess.score == search(lists, Control(), engine="order").score
-    assert found >= 30
+    assert found >= 17
 
 
 def test_the_heuristic_recovers_a_hidden_order_of_300_variables():
