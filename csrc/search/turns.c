@@ -115,10 +115,13 @@ static pyeda_status run_engines(part_solver *solver, const pyeda_search_options 
     if (solver->has_dense && (last_resort || order_dense_work(&solver->part) <= work))
         return dense_turn(solver, options);
     pyeda_status status = heuristic_turn(solver, heuristic_work(solver, work));
+    int64_t share = cluster_work(solver, work);
+    if (status == PYEDA_OK && share > 2 * work) /* the favourite goes first */
+        status = cluster_turn(solver, share);
     if (status == PYEDA_OK)
         status = order_turn(solver, work);
-    if (status == PYEDA_OK)
-        status = cluster_turn(solver, cluster_work(solver, work));
+    if (status == PYEDA_OK && share <= 2 * work)
+        status = cluster_turn(solver, share);
     return status;
 }
 
