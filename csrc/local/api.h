@@ -7,6 +7,7 @@ typedef struct {
     pyeda_scorer *scorer;
     const pyeda_lists *lists;
     const pyeda_constraints *constraints;
+    const int64_t *start_score; /* NULL if not known; it spares a search that is stopped at once */
 } pyeda_local_problem;
 
 /* In both searches `parents` holds a set for each variable. It brings the starting network, which

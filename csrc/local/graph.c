@@ -30,21 +30,46 @@ void local_open(local_graph *graph, run_state *run, const pyeda_local_problem *p
     graph->stale = local_alloc(graph, words, sizeof(uint64_t));
     graph->scores = local_alloc(graph, variables, sizeof(int64_t));
     graph->gains = local_alloc(graph, (size_t)variables * variables, sizeof(int64_t));
+    graph->scored = local_alloc(graph, (size_t)variables * words, sizeof(uint64_t));
+    if (graph->scored) /* no variable has these parents, since they include itself */
+        memset(graph->scored, 0xff, (size_t)variables * words * sizeof(uint64_t));
     if (graph->status == PYEDA_OK)
         local_find_ancestors(graph);
 }
 
+void local_set_score(local_graph *graph, int child, int64_t score) {
+    graph->scores[child] = score;
+    if (graph->status == PYEDA_OK) /* after a failure the score may be none */
+        memcpy(graph->scored + (size_t)child * graph->words, local_parents(graph, child),
+               graph->words * sizeof(uint64_t));
+    else
+        set_add(graph->scored + (size_t)child * graph->words, child);
+}
+
+/* Counting every family again would take as long as a first pass, and after the time limit. */
+static pyeda_status settle(local_graph *graph, int child, int64_t *score) {
+    uint64_t *parents = local_parents(graph, child);
+    if (!graph->problem->scorer || !graph->scored ||
+        memcmp(parents, graph->scored + (size_t)child * graph->words,
+               graph->words * sizeof(uint64_t)))
+        return local_settle(graph->problem, child, parents, score);
+    *score = graph->scores[child];
+    return PYEDA_OK;
+}
+
 pyeda_status local_close(local_graph *graph, int64_t *score) {
     pyeda_status status = PYEDA_OK;
-    *score = 0;
-    for (int child = 0; child < graph->variables && status == PYEDA_OK; child++) {
+    bool known = graph->problem->start_score && graph->problem->scorer && !graph->moved;
+    *score = known ? *graph->problem->start_score : 0;
+    for (int child = 0; !known && child < graph->variables && status == PYEDA_OK; child++) {
         int64_t family = 0;
-        status = local_settle(graph->problem, child, local_parents(graph, child), &family);
+        status = settle(graph, child, &family);
         *score += family;
     }
     run_free(graph->run, graph->ancestors);
     run_free(graph->run, graph->stale);
     run_free(graph->run, graph->scores);
+    run_free(graph->run, graph->scored);
     run_free(graph->run, graph->gains);
     /* Without a score there is no result, which the statuses that promise one must not hide. */
     return status == PYEDA_OK ? graph->status : PYEDA_BAD_ARGUMENT;
@@ -81,6 +106,7 @@ void local_find_ancestors(local_graph *graph) {
 }
 
 void local_add_arc(local_graph *graph, int parent, int child) {
+    graph->moved = true;
     set_add(local_parents(graph, child), parent);
     if (local_leads(graph, parent, child))
         return;
@@ -90,6 +116,7 @@ void local_add_arc(local_graph *graph, int parent, int child) {
 }
 
 void local_remove_arc(local_graph *graph, int parent, int child) {
+    graph->moved = true;
     set_remove(local_parents(graph, child), parent);
     for (int variable = 0; variable < graph->variables; variable++)
         if (local_leads(graph, child, variable))
@@ -117,13 +144,15 @@ void local_score_additions(local_graph *graph, int child) {
     const uint64_t *parents = local_parents(graph, child);
     int64_t *gains = local_gains(graph, child);
     if (!has_room(graph, child)) {
-        note(graph, local_family(graph->problem, child, parents, &graph->scores[child]));
+        note(graph, local_family(graph->problem, child, parents, &gains[child]));
+        local_set_score(graph, child, gains[child]);
         for (int parent = 0; parent < variables; parent++)
             gains[parent] = LOCAL_BARRED;
         return;
     }
     note(graph, local_additions(graph->problem, child, parents, gains));
-    int64_t score = graph->scores[child] = gains[child];
+    int64_t score = gains[child];
+    local_set_score(graph, child, score);
     for (int parent = 0; parent < variables; parent++)
         gains[parent] -= score;
     gains[child] = LOCAL_BARRED;

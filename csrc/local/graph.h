@@ -12,11 +12,13 @@ typedef struct {
     const pyeda_local_problem *problem;
     pyeda_constraints constraints;
     pyeda_status status; /* the first failure; the searches end on any */
+    bool moved;          /* an arc has been added or removed */
     int variables, words;
     uint64_t *parents;
     uint64_t *ancestors; /* a variable counts among its own */
     uint64_t *stale;     /* variables whose ancestors are to be found again */
     int64_t *scores;     /* of each family */
+    uint64_t *scored;    /* the parents for which those scores hold */
     int64_t *gains;      /* [child][parent] */
 } local_graph;
 
@@ -52,6 +54,8 @@ void local_add_arc(local_graph *graph, int parent, int child);
 void local_remove_arc(local_graph *graph, int parent, int child);
 void local_find_ancestors(local_graph *graph);
 
+/* Notes the score of the child with its present parents. */
+void local_set_score(local_graph *graph, int child, int64_t score);
 /* Sets the child's score and the gain of each new parent. Present parents are barred. */
 void local_score_additions(local_graph *graph, int child);
 /* Then puts the gain of removing each present parent in its place. */

@@ -61,7 +61,7 @@ void local_rescore(local_memo *memo, local_graph *graph, int child) {
         hash = local_mix(hash + parents[word]);
     memo_slot *slot = (memo_slot *)(memo->slots + hash % memo->slot_count * memo->slot_bytes);
     if (slot->child_plus_one == child + 1 && !memcmp(slot->words, parents, set_bytes)) {
-        graph->scores[child] = slot->score;
+        local_set_score(graph, child, slot->score);
         memo->shortlists[child] = slot->best;
         memcpy(local_gains(graph, child), slot->words + graph->words, gain_bytes);
     } else {

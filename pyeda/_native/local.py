@@ -28,14 +28,17 @@ def local_search(
     source: Scorer | ParentSets,
     constraints: Constraints,
     control: Control,
-    start: np.ndarray,
+    start: np.ndarray | Found,
     tabu: Tabu | None = None,
 ) -> tuple[Found, bool]:
     """Algorithm B, or else tabu search: the best network, and whether the search ran to its end."""
-    sets, score = start.copy(), ffi.new("int64_t *")
+    score, known = ffi.new("int64_t *"), ffi.NULL
+    if isinstance(start, Found):
+        start, known = start.sets, ffi.new("int64_t *", start.score)
+    sets = start.copy()
     fields: tuple[Any, ...]
     if isinstance(source, Scorer):
-        fields = (source.handle, ffi.NULL, constraints.struct())
+        fields = (source.handle, ffi.NULL, constraints.struct(), known)
     else:
         fields = (ffi.NULL, source.struct(), constraints.struct())
     problem = ffi.new("pyeda_local_problem *", fields)

@@ -59,13 +59,12 @@ class Attempt:
         self, tabu: Tabu | None = None, share: float = 1.0, start: Arcs | None = None
     ) -> bool:
         """Local search from the best so far, or else `start`. Returns whether it ran to its end."""
-        sets = self._starting_sets(start) if self.best is None else self.best.sets
-        return self.climb_from(sets, tabu, share)
+        return self.climb_from(self.best or self._starting_sets(start), tabu, share)
 
-    def climb_from(self, sets: np.ndarray, tabu: Tabu | None, share: float) -> bool:
+    def climb_from(self, start: np.ndarray | Found, tabu: Tabu | None, share: float) -> bool:
         control = self.budget.begin("local search", share)
-        found, finished = local_search(self.source, self.task.constraints, control, sets, tabu)
-        if found.score <= lowest_score(len(sets)) and isinstance(self.source, Scorer):
+        found, finished = local_search(self.source, self.task.constraints, control, start, tabu)
+        if found.score <= lowest_score(len(self.names)) and isinstance(self.source, Scorer):
             assert isinstance(self.task, Problem)
             self.task.check_range(self.source, found.sets, "starting")
         self.offer(found)

@@ -89,6 +89,6 @@ def _make_do(attempt: Attempt, lists: ParentSets) -> None:
     attempt.climb(attempt.tabu(), 0.6)
     if not attempt.budget.spent:
         ordered = _search(attempt, lists, 0.4, "heuristic")
-        attempt.climb_from(ordered.sets, attempt.tabu(), 0.7)
+        attempt.climb_from(ordered, attempt.tabu(), 0.7)
     if attempt.stopped == "time" and not attempt.budget.spent:
         attempt.climb(attempt.tabu(ENDLESS))
