@@ -27,12 +27,12 @@ static inline uint64_t home_slot(uint64_t pattern, int bits) {
 }
 
 #if defined(__x86_64__)
-/* With few patterns, a comparison with each of them vectorises, where a look-up does not. */
+/* A comparison with each of the few newest patterns vectorises, where a look-up does not. */
 static inline bool compare_block(const numbering *known, int most, int64_t start,
                                  int16_t *restrict ids) {
     uint64_t patterns[FEW] = {0}, numbers[FEW] = {0};
-    for (int id = 0; id < known->count; id++)
-        patterns[id] = known->patterns[id], numbers[id] = (uint64_t)id + 1;
+    for (int at = 0, id = known->count - 1; at < most && id >= 0; at++, id--)
+        patterns[at] = known->patterns[id], numbers[at] = (uint64_t)id + 1;
     const uint8_t *items = known->items + 8 * start;
     int16_t unknown = 0;
     for (int row = 0; row < GUESSED_ROWS; row++) {
@@ -50,7 +50,14 @@ compare_block_avx2(const numbering *known, int64_t start, int16_t *restrict ids)
         return compare_block(known, 2, start, ids);
     if (known->count <= 4)
         return compare_block(known, 4, start, ids);
-    return compare_block(known, FEW, start, ids);
+    /* pandas makes new strings for each part of a file that it reads, so old ones fall out of use.
+     */
+    int16_t oldest = known->count;
+    for (int row = -GUESSED_ROWS; row < 0; row++)
+        oldest = ids[row] < oldest ? ids[row] : oldest;
+    if (known->count - oldest <= 4 && compare_block(known, 4, start, ids))
+        return true;
+    return known->count - oldest <= FEW && compare_block(known, FEW, start, ids);
 }
 #endif
 
@@ -59,8 +66,9 @@ compare_block_avx2(const numbering *known, int64_t start, int16_t *restrict ids)
 static inline bool guess_block(const numbering *known, size_t item_size, int64_t start,
                                int16_t *restrict ids) {
 #if defined(__x86_64__)
-    if (known->has_avx2 && item_size == 8 && known->stride == 8 && known->count <= FEW)
-        return compare_block_avx2(known, start, ids);
+    if (known->has_avx2 && item_size == 8 && known->stride == 8 &&
+        compare_block_avx2(known, start, ids))
+        return true;
 #endif
     uint64_t wrong = 0;
     const uint8_t *item = known->items + start * known->stride;

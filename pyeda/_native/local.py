@@ -34,7 +34,8 @@ def local_search(
     """Algorithm B, or else tabu search: the best network, and whether the search ran to its end."""
     score, known = ffi.new("int64_t *"), ffi.NULL
     if isinstance(start, Found):
-        start, known = start.sets, ffi.new("int64_t *", start.score)
+        known = ffi.new("int64_t *", start.score)
+        start = start.sets
     sets = start.copy()
     fields: tuple[Any, ...]
     if isinstance(source, Scorer):

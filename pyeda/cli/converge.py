@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> None:
     from pyeda.online.protocol import PAPER_RATES, converge
 
     for path in arguments.output:
-        check_output(path)
+        check_output(path, arguments.data)
         if not path.lower().endswith((".csv", *_PICTURES)):
             raise ValueError(f"{path}: -o writes .csv, .png, .svg or .pdf")
     rules = [rate for part in arguments.rates for rate in part] + arguments.rules

@@ -130,8 +130,7 @@ def _check_request(arguments: argparse.Namespace, data: Table | LocalScores) -> 
     from pyeda.data import Table
 
     for path in arguments.output:
-        check_output(path)
-        learning.refuse_overwriting(path, arguments.data)
+        check_output(path, arguments.data)
         if _is_picture(path):
             continue
         if not isinstance(data, Table):

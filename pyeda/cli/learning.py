@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pyeda.cli.options import at_least
@@ -88,12 +87,6 @@ def _tier(text: str, known: set[str]) -> list[str]:
     if text in known:
         return [text]
     return [name.strip() for row in csv.reader([text], skipinitialspace=True) for name in row]
-
-
-def refuse_overwriting(output: str, *inputs: str) -> None:
-    target = Path(output)
-    if target.is_file() and any(map(target.samefile, inputs)):
-        raise ValueError(f"the output would overwrite the input {output}")
 
 
 def progress_shown_on(bar: ProgressBar) -> Callable[[Progress], None] | None:

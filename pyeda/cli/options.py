@@ -54,9 +54,13 @@ def table_options(arguments: argparse.Namespace) -> dict[str, Any]:
     }
 
 
-def check_output(path: str) -> None:
+def check_output(path: str, *inputs: str | None) -> None:
     """Refuse a path that cannot be written before the work, not after it."""
     target = Path(path)
+    # An input may be standard input, or a workbook's sheet as in cases.xlsx#2024.
+    files = [Path(name) for own in inputs if own for name in (own, own.rpartition("#")[0])]
+    if target.is_file() and any(file.is_file() and file.samefile(target) for file in files):
+        raise ValueError(f"the output would overwrite the input {path}")
     if target.is_dir():
         code = errno.EISDIR
     elif not target.parent.is_dir():

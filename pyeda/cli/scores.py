@@ -47,8 +47,7 @@ def _shard(text: str) -> tuple[int, int]:
 def run(arguments: argparse.Namespace) -> None:
     from pyeda.structure.scores import holds_scores
 
-    check_output(arguments.output)
-    learning.refuse_overwriting(arguments.output, *arguments.merge or [arguments.data])
+    check_output(arguments.output, *arguments.merge or [arguments.data])
     stored = arguments.merge or holds_scores(arguments.data)
     scores = _join(arguments) if stored else _compute(arguments)
     scores.write(arguments.output)

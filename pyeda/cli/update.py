@@ -103,7 +103,7 @@ def _check_outputs(arguments: argparse.Namespace, network: Network) -> None:
     if len({Path(path).resolve() for path in outputs}) < len(outputs):
         raise ValueError("-o and --state name the same file")
     for path in outputs:
-        check_output(path)
+        check_output(path, arguments.data)
     if arguments.output:
         check_writable(arguments.output, network.layout.domains)
         if arguments.output.lower().endswith(PICTURE_SUFFIXES) and not arguments.state:

@@ -40,7 +40,10 @@ def _check_header(columns: list[Column], header: Header) -> None:
             f"the names on line {header.line} ({listing(echoed)}) are also values in their "
             "columns: the header seems to be missing, or repeated further down"
         )
-        if len(echoed) > 1 or header.titled:
+        # The chance that a case would have a value of its own in each of the other columns.
+        others = [column for column in columns if column.name not in column.values]
+        chance = math.prod((_single_values(column) + 1) / len(column.ids) for column in others)
+        if (len(echoed) > 1 and chance >= _SUSPECT) or header.titled:
             raise ValueError(message)
         warnings.warn(message, stacklevel=1)
 
@@ -59,7 +62,7 @@ def _check_first_row(columns: list[Column], header: Header, line: int) -> None:
     if any(np.count_nonzero(column.ids == column.ids[0]) > 1 for column in columns):
         return
     firsts = [column.values[column.ids[0]] for column in columns]
-    chance = math.prod((column.counts() == 1).sum() / len(column.ids) for column in columns)
+    chance = math.prod(_single_values(column) / len(column.ids) for column in columns)
     numbers = list(map(as_number, firsts))
     others = [len(column.values) - 1 for column in columns]
     if header.separator == " " and chance < _SUSPECT and numbers == others:
@@ -78,6 +81,10 @@ def _check_first_row(columns: list[Column], header: Header, line: int) -> None:
         raise ValueError(message)
     if chance < _SUSPECT:
         warnings.warn(message, stacklevel=1)
+
+
+def _single_values(column: Column) -> int:
+    return int((column.counts() == 1).sum())
 
 
 def _one_word_among_numbers(column: Column) -> bool:

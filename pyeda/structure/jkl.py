@@ -3,13 +3,10 @@
 The number of variables; then for each a line `name count` and that many lines `score k parents…`.
 """
 
-import gzip
 import itertools
 import math
 import os
-import zlib
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +14,8 @@ import numpy as np
 from pyeda._native.control import Control
 from pyeda._native.scoring import ParentSets, unpack_sets
 from pyeda.data.labels import Label, LabelIndex, label_text, listing, quoted
-from pyeda.files import atomic_path
+from pyeda.data.source import decode_names, read_table_text
+from pyeda.data.writing import open_output
 from pyeda.structure.problem import check_size
 from pyeda.structure.scores import LocalScores
 
@@ -45,9 +43,8 @@ def check_names(names: Sequence[Label]) -> None:
 def write(scores: LocalScores, path: str | os.PathLike[str]) -> None:
     scores.require_whole()
     check_names(scores.names)
-    opener = gzip.open if _is_packed(path) else open
-    with atomic_path(path) as draft, opener(draft, "wt", encoding="utf-8", newline="\n") as stream:
-        stream.writelines(_lines(scores))
+    with open_output(path) as file:
+        file.writelines(map(str.encode, _lines(scores)))
 
 
 def _lines(scores: LocalScores) -> Iterator[str]:
@@ -63,18 +60,10 @@ def _lines(scores: LocalScores) -> Iterator[str]:
 
 
 def read(path: str | os.PathLike[str]) -> LocalScores:
-    content = Path(path).read_bytes()
     try:
-        text = (gzip.decompress(content) if _is_packed(path) else content).decode("utf-8-sig")
-        return _parse(list(_blocks(text)))
-    except UnicodeDecodeError:
-        raise ValueError(f"{path} is not UTF-8 text") from None
-    except (ValueError, EOFError, gzip.BadGzipFile, zlib.error) as error:
+        return _parse(list(_blocks(decode_names(b"".join(read_table_text(path))))))
+    except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-
-
-def _is_packed(path: str | os.PathLike[str]) -> bool:
-    return os.fspath(path).lower().endswith(".gz")
 
 
 def _blocks(text: str) -> Iterator[_Block]:

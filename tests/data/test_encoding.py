@@ -220,7 +220,8 @@ def test_a_table_passes_through_and_can_go_to_another_process():
 @pytest.mark.parametrize("states", range(1, 11))
 def test_a_value_that_first_appears_late_is_told_apart(kernel, states):
     numbers = np.random.default_rng(states).integers(1, states + 1, 2000)
-    numbers[[700, 1500]] = 0, 1 + 2**32
+    numbers[1000:] += states
+    numbers[[700, 1900]] = 0, 1 + 2**32
     for column in (numbers, np.array([f"s{number}" for number in numbers], object)):
         shared = pd.Series(column).astype("category").astype(column.dtype)
         assert cells(encode(shared.to_frame())) == column[:, None].tolist()

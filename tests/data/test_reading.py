@@ -275,3 +275,9 @@ def test_words_in_the_only_column_are_not_split(saved):
 def test_an_open_file_is_no_path():
     with pytest.raises(ValueError, match="not a StringIO"):
         read_data(io.StringIO(CLEAN))
+
+
+def test_states_named_like_their_columns_are_read_if_another_name_is_no_value(saved):
+    content = "rain,wet,season\n" + "rain,wet,winter\nsun,dry,summer\n" * 20
+    with pytest.warns(UserWarning, match="also values"):
+        assert read_data(saved(content)).shape == (40, 3)
