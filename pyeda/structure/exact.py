@@ -60,7 +60,10 @@ def _parent_sets(
     if budget.watched:
         attempt.tighten(upper_bound(problem.unexamined(scorer)))
     budget.begin("scoring", share, may_give_up=True)
-    return list_parent_sets(problem, scorer, budget, cache)
+    try:
+        return list_parent_sets(problem, scorer, budget, cache)
+    except MemoryError:  # the table itself has taken it all
+        return problem.unexamined(scorer)
 
 
 def _search(

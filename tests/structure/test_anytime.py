@@ -84,6 +84,13 @@ def test_a_table_too_wide_for_the_memory_still_gets_an_answer():
     assert result.stopped == "memory"
 
 
+def test_a_table_too_long_for_the_memory_still_gets_an_answer():
+    table = random_network(24, states=4, seed=3).sample_table(400_000, 3)
+    result = learn_structure(table, memory="1M", time_limit=0.5)
+    assert result.score == pytest.approx(score_structure(table, result.arcs))
+    assert result.score < result.bound
+
+
 # The child reports its own peak: the kernel's figure for a child includes its parent's.
 MEASURED = """
 import re, sys
