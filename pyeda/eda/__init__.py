@@ -3,8 +3,7 @@
 Names load on first use, so that a workflow job imports, and depends on, only what it runs.
 """
 
-import importlib
-from typing import Any
+from pyeda.lazy import lazy_names
 
 _NAMES = {
     "algorithms.base": ["Algorithm"],
@@ -24,14 +23,8 @@ _NAMES = {
     "result": ["Run"],
     "plain": ["PlainRun", "make_algorithm", "run_plain"],
 }
-_MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}
-__all__ = sorted(_MODULE_OF)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULE_OF:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+__all__ = sorted(name for names in _NAMES.values() for name in names)
+__getattr__ = lazy_names(__name__, _NAMES)
 
 
 def __dir__() -> list[str]:
