@@ -1,6 +1,9 @@
 #include "scoring/found.h"
 
+#include "core/bits.h"
 #include <string.h>
+
+enum { MOST_HURRIED_SETS = 1 << 20, DISTINCT_SIZES = 64 };
 
 static uint64_t *append(found_sets *found, int child, int64_t score) {
     uint64_t *entry = found->entries + (2 + (size_t)found->words) * found->count++;
@@ -42,6 +45,37 @@ static bool make_room(found_sets *found, run_state *run) {
 uint64_t *found_add(found_sets *found, run_state *run, int child, int64_t score) {
     return found->count < found->capacity || make_room(found, run) ? append(found, child, score)
                                                                    : NULL;
+}
+
+/* The largest size, from `least` on, up to which the sets are few enough to tidy at once. */
+static int affordable_size(const found_sets *found, int threads, int least) {
+    size_t sizes[DISTINCT_SIZES] = {0}, width = 2 + (size_t)found->words;
+    for (int thread = 0; thread < threads; thread++)
+        for (size_t at = 0; at < found[thread].count; at++) {
+            int size = set_size(found[thread].entries + at * width + 2, found->words);
+            sizes[size < DISTINCT_SIZES ? size : DISTINCT_SIZES - 1]++;
+        }
+    size_t total = 0;
+    for (int size = 0; size < DISTINCT_SIZES; size++)
+        if ((total += sizes[size]) > MOST_HURRIED_SETS && size > least)
+            return size - 1;
+    return found->variables;
+}
+
+void found_drop_largest(found_sets *found, int threads, int least_size, int64_t *unscored) {
+    int most = affordable_size(found, threads, least_size);
+    size_t width = 2 + (size_t)found->words;
+    for (found_sets *own = found; own < found + threads; own++) {
+        size_t kept = 0;
+        for (size_t at = 0; at < own->count; at++) {
+            const uint64_t *entry = own->entries + at * width;
+            if (set_size(entry + 2, own->words) <= most)
+                memmove(own->entries + kept++ * width, entry, 8 * width);
+            else if ((int64_t)entry[1] > unscored[entry[0]])
+                unscored[entry[0]] = (int64_t)entry[1];
+        }
+        own->count = kept;
+    }
 }
 
 bool found_gather(const found_sets *found, int threads, run_state *run, pyeda_lists *lists) {

@@ -18,3 +18,7 @@ uint64_t *found_add(found_sets *found, run_state *run, int child, int64_t score)
 bool found_gather(const found_sets *found, int threads, run_state *run, pyeda_lists *lists);
 
 pyeda_status lists_tidy(pyeda_lists *lists, int64_t margin, run_state *run);
+
+/* Tidying millions of sets takes seconds, which a stopped job does not have. This keeps the small
+ * ones, always up to `least_size` members, and raises `unscored` to cover the rest. */
+void found_drop_largest(found_sets *found, int threads, int least_size, int64_t *unscored);

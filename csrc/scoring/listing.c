@@ -314,8 +314,12 @@ static pyeda_status list_sets(listing_job *job, pyeda_lists *lists) {
     if (status)
         return status;
     list_by_best_method(job);
-    if (!bound_unscored(job, lists) ||
-        !found_gather(job->found, job->run.control.threads, &job->run, lists))
+    if (!bound_unscored(job, lists))
+        return PYEDA_OVER_MEMORY;
+    if (lists->unscored && !job->out_of_memory)
+        found_drop_largest(job->found, job->run.control.threads, job->most_required + 1,
+                           lists->unscored);
+    if (!found_gather(job->found, job->run.control.threads, &job->run, lists))
         return PYEDA_OVER_MEMORY;
     return lists_tidy(lists, job->options->margin, &job->run);
 }

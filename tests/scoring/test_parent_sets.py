@@ -5,7 +5,7 @@ import pytest
 
 from pyeda._native.control import SUPPORTED_KERNELS, Control
 from pyeda._native.scoring import COMPLETE, SCORES, Constraints, ParentSets, pack_sets
-from tests.scoring.oracle import all_scores, entries, random_table, scorer_for, undominated
+from tests.scoring.oracle import all_scores, entries, packed, random_table, scorer_for, undominated
 
 
 def assert_complete(codes, arities, score, weights=None, margin_nats=0):
@@ -192,3 +192,21 @@ def test_sieving_binary_tables_equals_walking_them(kernel, rows, margin_nats):
 def test_a_stopped_sieve_bounds_what_it_missed():
     scorer = scorer_for(*random_table(np.random.default_rng(10), 26, 600, 2), "bic")
     assert_bounded_when_stopped(scorer, Constraints())
+
+
+def test_a_stopped_listing_of_millions_of_sets_keeps_the_small_ones():
+    def stop_soon(progress):
+        polls.append(progress)
+        if len(polls) > 12:
+            raise KeyboardInterrupt
+
+    rng, polls = np.random.default_rng(11), []
+    scorer = scorer_for(rng.integers(2, size=(8, 100), dtype=np.uint8), np.full(100, 2), "k2")
+    control = Control(time_limit=60, on_progress=stop_soon)
+    lists = scorer.parent_sets(Constraints(), control)
+    assert len(lists.scores) <= 2**20
+    for child, scores in enumerate(np.split(lists.scores, lists.first[1:-1])):
+        others = rng.permutation(np.delete(np.arange(100), child))
+        for size in range(6):
+            score = scorer.family(child, packed(others[:size], 100))
+            assert score <= max(scores[0], lists.unscored[child])
