@@ -132,9 +132,9 @@ bool walker_examine(walker *self, int depth, int lane) {
     path_step *step = &self->path[depth], *parent = step - 1;
     _Atomic(note *) *slot = slot_of(parent, lane);
     note *known = slot ? atomic_load_explicit(slot, memory_order_acquire) : NULL;
+    enter(self, depth, lane);
     if (known == NOTE_CLOSED)
         return false;
-    enter(self, depth, lane);
     if (!within(parent->limits, step->values.cap, step->values.configurations) ||
         !gather_subsets(self, depth, lane))
         return close_set(slot);

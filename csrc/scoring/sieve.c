@@ -274,7 +274,7 @@ static void *prepare(sieve *self) {
     level->columns = (uint32_t *)level->sums + places;
     for (size_t lane = 0; lane < lanes; lane++)
         for (int size = 0; size <= LARGEST_FAMILY; size++)
-            self->steps[lane][size] = size + 1 < self->largest
+            self->steps[lane][size] = size + 1 < self->largest && size < LARGEST_FAMILY
                                           ? (int32_t)(self->first[size + 1] - self->first[size] +
                                                       self->choose[lane][size + 1])
                                           : 0;

@@ -66,7 +66,7 @@ typedef struct {
 } walker;
 
 /* Examines the set at path[depth - 1] with `lane` added, as path[depth]. True if its supersets are
- * worth examining. */
+ * worth examining. Either way path[depth] then names the lane, by which later tasks know it. */
 bool walker_examine(walker *self, int depth, int lane);
 
 /* Examines the extensions of path[depth], from `lane` on, for as long as they are leaves of one

@@ -210,3 +210,39 @@ def test_a_stopped_listing_of_millions_of_sets_keeps_the_small_ones():
         for size in range(6):
             score = scorer.family(child, packed(others[:size], 100))
             assert score <= max(scores[0], lists.unscored[child])
+
+
+def test_threads_that_close_each_others_sets_lose_none():
+    """Shards cut the walk into the smallest tasks, so that threads meet most often."""
+    scorer = scorer_for(*random_table(np.random.default_rng(640), 18, 640, 2), "bic")
+    expected = scorer.parent_sets(Constraints(), Control(threads=1))
+    for _ in range(40):
+        parts = [scorer.parent_sets(Constraints(), Control(threads=4), at, 2) for at in range(2)]
+        assert np.array_equal(united(parts).scores, expected.scores)
+
+
+@pytest.mark.parametrize("max_parents", [2, 3, 4, None])
+def test_skewed_binary_tables(max_parents):
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        codes, arities = random_table(rng, 7, rng.integers(100, 2000), 2)
+        codes[:, 4:] &= codes[:, rng.integers(7, size=3)]
+        codes &= rng.random(codes.shape) > rng.random(7) ** 4
+        scorer = scorer_for(codes, arities, "bic")
+        lists = scorer.parent_sets(Constraints(max_parents=max_parents), Control())
+        for child, found in enumerate(entries(lists)):
+            assert found == undominated(all_scores(scorer, arities, child, max_parents=max_parents))
+
+
+def test_a_parent_that_the_child_all_but_determines_can_be_worth_having(kernel):
+    codes = (np.arange(32)[:, None] >> np.arange(5) & 1).astype(np.uint8)
+    counts = np.array(
+        [
+            int(count)
+            for count in "31 1 23 2 34 0 56 1 0 1 0 0 0 0 0 1 0 3 0 11 0 14 0 10 12 55 221 11 507 14 20 129".split()
+        ]
+    )
+    scorer = scorer_for(codes, np.full(5, 2), "bic", weights=counts)
+    parents, score = entries(scorer.parent_sets(Constraints(), Control()))[0][0]
+    assert parents == {1, 2, 3, 4}
+    assert score / 2**scorer.shift == pytest.approx(-271.848, abs=1e-3)

@@ -64,15 +64,26 @@ INLINE void place_subsets(sieve_stem *stem, int size) {
     }
 }
 
-/* Whether each member leaves enough unexplained for any gain that involves it to be enough. */
-INLINE bool promising(const sieve_stem *stem, int size) {
+/* Whether the rest of a subset of the stem leaves enough of a member unexplained. */
+INLINE bool uncertain(const sieve_stem *stem, int subset, int member) {
     const int32_t *sums = stem->level->sums;
+    return sums[stem->places[4 * (subset ^ 1 << member)]] - sums[stem->places[4 * subset]] >=
+           stem->level->least_gain;
+}
+
+/* A child gains no more than the other parents leave unexplained of it, and a parent adds no more
+ * than they leave of that parent. The child is not among those: it may well determine a parent.
+ * If a lane of a pair can be the child, then so can any member. */
+INLINE bool promising(const sieve_stem *stem, int size) {
     int all = (1 << size) - 1;
-    bool enough = true;
-    for (int member = 0; member < size; member++)
-        enough &= sums[stem->places[4 * (all ^ 1 << member)]] - sums[stem->places[4 * all]] >=
-                  stem->level->least_gain;
-    return enough;
+    for (int child = 0; child < size; child++) {
+        bool possible = uncertain(stem, all, child);
+        for (int parent = 0; parent < size; parent++)
+            possible &= parent == child || uncertain(stem, all ^ 1 << child, parent);
+        if (possible)
+            return true;
+    }
+    return !size;
 }
 
 /* Lanes from the stem's lowest on count as empty, which keeps unused pairs' cells in range. */
