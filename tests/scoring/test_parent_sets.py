@@ -236,12 +236,8 @@ def test_skewed_binary_tables(max_parents):
 
 def test_a_parent_that_the_child_all_but_determines_can_be_worth_having(kernel):
     codes = (np.arange(32)[:, None] >> np.arange(5) & 1).astype(np.uint8)
-    counts = np.array(
-        [
-            int(count)
-            for count in "31 1 23 2 34 0 56 1 0 1 0 0 0 0 0 1 0 3 0 11 0 14 0 10 12 55 221 11 507 14 20 129".split()
-        ]
-    )
+    first_half = [31, 1, 23, 2, 34, 0, 56, 1, 0, 1, 0, 0, 0, 0, 0, 1]
+    counts = np.array([*first_half, 0, 3, 0, 11, 0, 14, 0, 10, 12, 55, 221, 11, 507, 14, 20, 129])
     scorer = scorer_for(codes, np.full(5, 2), "bic", weights=counts)
     parents, score = entries(scorer.parent_sets(Constraints(), Control()))[0][0]
     assert parents == {1, 2, 3, 4}
