@@ -52,6 +52,16 @@ def test_real_scores_agree_with_the_order_graph(score):
         assert_proved(lists, search(lists, Control(), engine="order").score)
 
 
+def test_many_copies_of_few_columns_are_proved():
+    """Every tree over a column's copies ties, so no single cycle's cut moves the bound."""
+    rng = np.random.default_rng(9)
+    columns = (rng.random((200, 1)) + rng.random((200, 4)) > 1).astype(int)
+    few, many = columns, np.repeat(columns, 12, axis=1)
+    small, large = (pyeda.learn_structure(d, max_parents=1, engine="cluster") for d in (few, many))
+    assert large.optimal
+    assert large.score == pytest.approx(small.score - 44 * np.log(200))
+
+
 @pytest.mark.parametrize("middle", [0, 2**25], ids=["two scales", "three scales"])
 def test_the_last_unit_decides_among_scores_that_doubles_cannot_tell_apart(middle):
     rng = np.random.default_rng(3)

@@ -38,3 +38,5 @@ int cuts_add_clusters(lp *relaxation, lp_space *space, const lp_support *support
                       lp_buffer *scratch);
 int cuts_add_matroids(lp *relaxation, lp_space *space, const lp_support *support,
                       lp_buffer *scratch);
+/* Likewise, clusters that no column with a reduced weight below `cheap` satisfies. */
+int cuts_add_plateaus(lp *relaxation, lp_space *space, double cheap, lp_buffer *scratch);

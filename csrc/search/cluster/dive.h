@@ -10,6 +10,7 @@ enum { DEEPEST = 12 };
 typedef struct {
     int depth;
     int stalls;  /* rounds of cuts in a row that closed little of the gap */
+    int ties;    /* rounds in a row that closed next to none of it; these are not stalls */
     bool solved; /* at least once since the split */
     bool side;
     split origin;

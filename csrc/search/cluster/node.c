@@ -9,7 +9,12 @@ static const double ROOT_STALL = 0.02;
 static const double NODE_STALL = 0.05;
 static const int ROOT_STALLS = 5;
 static const int NODE_STALLS = 1;
-static const int IDLE_ROUNDS = 1;
+/* A round that closes less than this has only led to an equally good solution. Splitting copes
+ * badly with many of those, so cutting goes on for longer. */
+static const double TIE = 0.0001;
+static const int ROOT_TIES = 100;
+static const int NODE_TIES = 20;
+static const double CHEAP = 0.01;          /* of the gap: see plateaus.c */
 static const double ROUNDING_SHARE = 0.05; /* of the work */
 static const double COMPACT_BELOW = 0.7;
 static const double MARGIN = 0x1p16; /* in weights: more than the exact bound loses to rounding */
@@ -65,14 +70,24 @@ static void compact_if_sparse(diver *self, lp *relaxation) {
     self->spare = old;
 }
 
-static bool add_cuts(diver *self, lp *relaxation) {
+static bool add_cuts(diver *self, subproblem *node) {
+    lp *relaxation = &node->relaxation;
     lp_space *space = &self->space;
-    lp_drop_loose_rows(relaxation, space, IDLE_ROUNDS);
+    /* Without progress, a dropped cut would soon be needed again. */
+    if (!node->state.ties)
+        lp_drop_loose_rows(relaxation, space, 1 + node->state.stalls);
     compact_if_sparse(self, relaxation);
     int count = cuts_add_clusters(relaxation, space, &self->support, &self->scratch);
     if (!self->support.whole)
         count += cuts_add_matroids(relaxation, space, &self->support, &self->scratch);
     return count;
+}
+
+/* The bound then rises by a fixed part of the gap, so this cannot go on for long. */
+static bool leave_plateau(diver *self, subproblem *node, double gap) {
+    bool slow = node->state.stalls || node->state.ties;
+    return slow && node->state.ties < ROOT_TIES && gap < INFINITY &&
+           cuts_add_plateaus(&node->relaxation, &self->space, gap * CHEAP + MARGIN, &self->scratch);
 }
 
 static double loss_of(const lp *relaxation, double weight) {
@@ -87,10 +102,12 @@ static void note_progress(diver *self, subproblem *node, double cutoff) {
     double loss = loss_of(relaxation, objective), gap = loss_of(relaxation, cutoff) - loss;
     if (!state->solved)
         branch_learn(&self->branching, &state->origin, state->side, loss - state->before);
+    else if (loss - state->before <= gap * TIE)
+        state->ties++;
     else if (loss - state->before <= gap * (state->depth ? NODE_STALL : ROOT_STALL))
-        state->stalls++;
+        state->stalls++, state->ties = 0;
     else
-        state->stalls = 0;
+        state->stalls = state->ties = 0;
     state->before = !state->solved || loss > state->before ? loss : state->before;
     state->solved = true;
 }
@@ -100,10 +117,9 @@ static bool must_pause(diver *self) {
            run_should_stop(self->space.part->run);
 }
 
-/* A whole solution with a cycle gives no arc to split on, so it is cut off for much longer. */
-static bool has_stalled(const diver *self, const node_state *state) {
-    int most = state->depth ? NODE_STALLS : ROOT_STALLS;
-    return state->stalls >= (self->support.whole ? most + self->support.variables : most);
+static bool has_stalled(const node_state *state) {
+    return state->depth ? state->stalls >= NODE_STALLS || state->ties >= NODE_TIES
+                        : state->stalls >= ROOT_STALLS || state->ties >= ROOT_TIES;
 }
 
 node_verdict node_tighten(diver *self, subproblem *node) {
@@ -129,7 +145,9 @@ node_verdict node_tighten(diver *self, subproblem *node) {
             return NODE_UNSOLVED;
         if (round_solution(self) && self->support.whole)
             continue;
-        if (has_stalled(self, &node->state) || !add_cuts(self, relaxation)) {
+        if (leave_plateau(self, node, gap))
+            continue;
+        if (has_stalled(&node->state) || !add_cuts(self, node)) {
             lp_drop_loose_rows(relaxation, space, 0);
             compact_if_sparse(self, relaxation);
             return NODE_FRACTIONAL;
