@@ -174,7 +174,7 @@ static const double LP_NEARLY_ZERO = 256;
 void lp_mend(lp *self, lp_space *space);
 /* Pivots until the objective is optimal or above `cutoff`, at most `most_pivots` times. */
 lp_outcome lp_solve(lp *self, lp_space *space, double cutoff, int most_pivots);
-/* LP_INFEASIBLE means that nothing is feasible below the cutoff, by far. Straight after it, this
+/* LP_INFEASIBLE means that nothing is feasible below the cutoff. Straight after it, this
  * moves the prices as far as the proof needs. */
 void lp_follow_ray(lp *self, lp_space *space, double cutoff);
 

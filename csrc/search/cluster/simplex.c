@@ -5,8 +5,6 @@
 
 enum { WORK_BETWEEN_POLLS = 1 << 18 };
 static const double FEASIBLE = 1e-6, LEAST_RATE = 1e-6, AGREEMENT = 1e-7;
-/* A rise past every cutoff. Taking all of it could make the prices too large for exact sums. */
-static const double FAR = 0x1p42;
 static const double TOLERANCE = 1; /* in weights */
 
 typedef enum { PIVOTED, NO_COLUMN, DRIFTED } pivot_outcome;
@@ -41,14 +39,21 @@ static void move_prices(lp *self, lp_space *space, double step, double gain) {
     self->is.objective += step * gain;
 }
 
-static pivot_outcome pivot(lp *self, lp_space *space, int position) {
+/* A rise that proves the cutoff with room to spare. More could make the prices too large for exact
+ * sums, so a longer step is not taken. */
+static double ample_rise(const lp *self, double cutoff) {
+    return 2 * (cutoff - self->is.objective) + 0x1p24;
+}
+
+static pivot_outcome pivot(lp *self, lp_space *space, int position, double cutoff) {
     double value = self->values[position], sign = value > 0 ? 1 : -1;
     int columns = lp_columns(self), blocks = columns / BLOCK + blocks_for(self->is.rows);
     load_rates(self, space, position, sign);
     int entering = space->kernels->entering(self->reduced, space->rates, TOLERANCE, LEAST_RATE,
                                             space->indices, blocks);
     space->work += 300 + 2 * blocks + self->is.rows;
-    if (entering < 0 || self->reduced[entering] * fabs(value) > FAR * space->rates[entering])
+    if (entering < 0 ||
+        self->reduced[entering] * fabs(value) > ample_rise(self, cutoff) * space->rates[entering])
         return NO_COLUMN;
     int column = entering < columns ? entering : ~(entering - columns);
     double rate = space->rates[entering];
@@ -73,7 +78,7 @@ lp_outcome lp_solve(lp *self, lp_space *space, double cutoff, int most_pivots) {
             return LP_OPTIMAL;
         if (!most_pivots)
             return LP_UNFINISHED;
-        pivot_outcome outcome = pivot(self, space, position);
+        pivot_outcome outcome = pivot(self, space, position, cutoff);
         if (outcome == NO_COLUMN)
             return LP_INFEASIBLE;
         if (outcome == DRIFTED) {
@@ -94,7 +99,7 @@ lp_outcome lp_solve(lp *self, lp_space *space, double cutoff, int most_pivots) {
 
 void lp_follow_ray(lp *self, lp_space *space, double cutoff) {
     double gain = fabs(self->values[leaving_position(self, space)]);
-    move_prices(self, space, (2 * (cutoff - self->is.objective) + 0x1p24) / gain, gain);
+    move_prices(self, space, ample_rise(self, cutoff) / gain, gain);
     self->is.pivots = INT32_MAX / 2; /* the prices are no longer those of the basis */
 }
 
