@@ -114,6 +114,15 @@ void run_free(run_state *run, void *block) {
         munmap(header.base, header.bytes);
 }
 
+void *buffer_reserve(buffer *memory, run_state *run, size_t bytes) {
+    if (!memory->start || bytes > memory->bytes) {
+        run_free(run, memory->start);
+        memory->bytes = bytes + bytes / 2 + 256;
+        memory->start = run_alloc(run, 1, memory->bytes);
+    }
+    return memory->start;
+}
+
 size_t run_memory_left(const run_state *run) {
     size_t allocated = atomic_load(&run->allocated);
     return allocated < run->control.memory ? run->control.memory - allocated : 0;

@@ -30,6 +30,15 @@ void *run_resize(run_state *run, void *block, size_t count, size_t size);
 void run_free(run_state *run, void *block);
 size_t run_memory_left(const run_state *run);
 
+/* Scratch memory that only grows. */
+typedef struct {
+    void *start;
+    size_t bytes;
+} buffer;
+
+/* At least `bytes` of memory, without the old content; NULL when there is none. */
+void *buffer_reserve(buffer *memory, run_state *run, size_t bytes);
+
 /* Runs `work` on up to `threads` threads and waits for them, polling meanwhile. Worker 0 is the
  * caller. Fewer workers may start, so they must take their tasks from a shared queue. */
 void run_parallel(run_state *run, int threads, void (*work)(void *context, int worker),

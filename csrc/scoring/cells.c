@@ -1,14 +1,5 @@
 #include "scoring/kernels/kernel.h"
 
-void *buffer_reserve(buffer *memory, run_state *run, size_t bytes) {
-    if (!memory->start || bytes > memory->bytes) {
-        run_free(run, memory->start);
-        memory->bytes = bytes + bytes / 2 + 256;
-        memory->start = run_alloc(run, 1, memory->bytes);
-    }
-    return memory->start;
-}
-
 void partition_free(partition *self, run_state *run) {
     run_free(run, self->cell_memory.start);
     run_free(run, self->member_memory.start);

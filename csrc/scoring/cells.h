@@ -35,11 +35,6 @@ typedef struct {
 } cell;
 
 typedef struct {
-    void *start;
-    size_t bytes;
-} buffer;
-
-typedef struct {
     int32_t count;
     int32_t members; /* the slices, or the row numbers, in all cells */
     int32_t largest; /* as planes: the size of the largest cell */
@@ -53,8 +48,6 @@ typedef struct {
     buffer cell_memory, member_memory, total_memory, block_memory;
 } partition;
 
-/* At least `bytes` of memory, without the old content; NULL when there is none. */
-void *buffer_reserve(buffer *memory, run_state *run, size_t bytes);
 void partition_free(partition *self, run_state *run);
 
 /* Chooses the form, and makes the scorer's `whole` partition. */

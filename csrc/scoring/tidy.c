@@ -1,7 +1,6 @@
 /* Sorting lists of parent sets, and dropping each set that a subset beats: no best network uses it,
  * since the subset is allowed wherever it is. */
 #include "core/bits.h"
-#include "scoring/cells.h"
 #include "scoring/found.h"
 
 #include <string.h>

@@ -35,7 +35,7 @@ typedef struct {
     branch_history history;
     branch_log *log;
     lp core, probe;
-    lp_buffer scratch;
+    buffer scratch;
 } brancher;
 
 void branch_impose(const split *made, bool side, lp *relaxation);

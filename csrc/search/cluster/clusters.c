@@ -173,7 +173,7 @@ static void add_cut(cluster_hunt *self, lp *relaxation, lp_space *space, int fir
     lp_add_cut(relaxation, space, labels);
 }
 
-static bool prepare(cluster_hunt *self, lp_space *space, lp_buffer *scratch) {
+static bool prepare(cluster_hunt *self, lp_space *space, buffer *scratch) {
     int variables = self->support->variables, used = self->support->first[variables];
     size_t slots = (size_t)variables + 1, pending = (size_t)used * PENDING_PER_ENTRY + 1;
     self->pull = lp_buffer_reserve(scratch, space,
@@ -193,7 +193,7 @@ static bool prepare(cluster_hunt *self, lp_space *space, lp_buffer *scratch) {
 }
 
 int cuts_add_clusters(lp *relaxation, lp_space *space, const lp_support *support,
-                      lp_buffer *scratch) {
+                      buffer *scratch) {
     cluster_hunt self = {.support = support};
     int first_new = relaxation->is.rows;
     if (!prepare(&self, space, scratch))

@@ -3,14 +3,8 @@
 
 #include "search/cluster/lp.h"
 
-/* Scratch memory that only grows. */
-typedef struct {
-    void *memory;
-    size_t bytes;
-} lp_buffer;
-
 /* Does not keep the contents. NULL means that memory ran out, which the space records. */
-void *lp_buffer_reserve(lp_buffer *self, lp_space *space, size_t bytes);
+void *lp_buffer_reserve(buffer *self, lp_space *space, size_t bytes);
 
 /* An entry that the solution uses. */
 typedef struct {
@@ -25,7 +19,7 @@ typedef struct {
     int32_t *first;
     used_entry *entries;
     bool whole; /* each variable uses one entry */
-    lp_buffer memory;
+    buffer memory;
 } lp_support;
 
 bool support_load(lp_support *self, const lp *relaxation, lp_space *space);
@@ -34,9 +28,7 @@ void support_order(const lp_support *self, lp_space *space, int32_t *order);
 
 /* These two add cuts to the relaxation, and return how many. The first adds those of rank 1, and
  * finds one if the solution is whole and has a cycle. */
-int cuts_add_clusters(lp *relaxation, lp_space *space, const lp_support *support,
-                      lp_buffer *scratch);
-int cuts_add_matroids(lp *relaxation, lp_space *space, const lp_support *support,
-                      lp_buffer *scratch);
+int cuts_add_clusters(lp *relaxation, lp_space *space, const lp_support *support, buffer *scratch);
+int cuts_add_matroids(lp *relaxation, lp_space *space, const lp_support *support, buffer *scratch);
 /* Likewise, clusters that no column with a reduced weight below `cheap` satisfies. */
-int cuts_add_plateaus(lp *relaxation, lp_space *space, double cheap, lp_buffer *scratch);
+int cuts_add_plateaus(lp *relaxation, lp_space *space, double cheap, buffer *scratch);

@@ -35,9 +35,9 @@ void diver_free(diver *self) {
     lp_free(&self->spare, run);
     lp_free(&self->branching.core, run);
     lp_free(&self->branching.probe, run);
-    run_free(run, self->branching.scratch.memory);
-    run_free(run, self->support.memory.memory);
-    run_free(run, self->scratch.memory);
+    run_free(run, self->branching.scratch.start);
+    run_free(run, self->support.memory.start);
+    run_free(run, self->scratch.start);
     ordering_free(&self->order);
     lp_space_free(&self->space);
     run_free(run, self);

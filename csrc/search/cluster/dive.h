@@ -45,7 +45,7 @@ typedef struct {
     ordering order;
     brancher branching;
     lp_support support;
-    lp_buffer scratch;
+    buffer scratch;
     subproblem path[DEEPEST + 1];
     lp spare;
     dive_task *task;

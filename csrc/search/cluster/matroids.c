@@ -65,7 +65,7 @@ static void list_views(const lp_support *support, int32_t *first, entry_view *vi
     }
 }
 
-static bool prepare(matroid_hunt *self, lp_space *space, lp_buffer *scratch) {
+static bool prepare(matroid_hunt *self, lp_space *space, buffer *scratch) {
     const lp_support *support = self->support;
     size_t variables = (size_t)support->variables, views = 0, others = 1;
     size_t rows = (size_t)self->relaxation->is.rows;
@@ -219,7 +219,7 @@ static const uint8_t *take_best(matroid_hunt *self) {
 }
 
 int cuts_add_matroids(lp *relaxation, lp_space *space, const lp_support *support,
-                      lp_buffer *scratch) {
+                      buffer *scratch) {
     matroid_hunt self = {
         .relaxation = relaxation, .support = support, .random = (uint64_t)space->work};
     self.trials = (annealing){.variables = support->variables,

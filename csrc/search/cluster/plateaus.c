@@ -65,7 +65,7 @@ static void list_cheap_entries(plateau *self, double cheap) {
     self->space->work += lp_columns(relaxation);
 }
 
-int cuts_add_plateaus(lp *relaxation, lp_space *space, double cheap, lp_buffer *scratch) {
+int cuts_add_plateaus(lp *relaxation, lp_space *space, double cheap, buffer *scratch) {
     int variables = relaxation->is.variables, count = 0;
     size_t slots = (size_t)variables + 1 + (size_t)lp_columns(relaxation);
     plateau self = {relaxation, space, .bytes = (size_t)space->part->words * sizeof(uint64_t)};

@@ -6,14 +6,9 @@
 
 static const double LEAST_SHARE = 1e-5;
 
-void *lp_buffer_reserve(lp_buffer *self, lp_space *space, size_t bytes) {
-    if (bytes > self->bytes || !self->memory) {
-        run_free(space->part->run, self->memory);
-        self->bytes = bytes + bytes / 2;
-        self->memory = run_alloc(space->part->run, self->bytes, 1);
-        space->over_memory |= !self->memory;
-    }
-    return self->memory;
+void *lp_buffer_reserve(buffer *self, lp_space *space, size_t bytes) {
+    space->over_memory |= !buffer_reserve(self, space->part->run, bytes);
+    return self->start;
 }
 
 static bool is_used(const lp *relaxation, int position) {
