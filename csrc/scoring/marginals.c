@@ -240,10 +240,13 @@ static double counting_effort(const pyeda_scorer *scorer, double cells) {
     double rows = (double)scorer->rows.count, occupied = fmin(cells, rows), states = 0;
     if (!scorer->layout.in_use)
         return rows * scorer->variables;
-    /* Without a screen, every count of every child is looked up. */
-    for (int lane = 0; !scorer->penalised && lane < scorer->variables; lane++)
+    for (int lane = 0; lane < scorer->variables; lane++)
         states += scorer->arity[lane];
-    return 2.2 * (scorer->whole.members + occupied) * scorer->layout.planes + occupied * states / 2;
+    /* Rows are counted for each state of the new parent but one. Without a screen, every count of
+     * every child is then looked up. */
+    double passes = fmax(states / scorer->variables - 1, 1);
+    return 2.2 * (scorer->whole.members * passes + occupied) * scorer->layout.planes +
+           (scorer->penalised ? 0 : occupied * states / 2);
 }
 
 /* The sets are tallied by the logarithm of their cells. The constants are fitted to timings. */

@@ -126,7 +126,8 @@ def claims(tables: Mapping[str, pd.DataFrame]) -> list[Claim]:
                 effect="speed-up",
                 above=1.7,
             )
-            for row in _each(corpus.dropna(subset="two_threads_seconds"))
+            for frame in (corpus, tables["growth"])
+            for row in _each(frame.dropna(subset="two_threads_seconds"))
         ],
         ("growth", "Time grows no faster than the rows."): _growth(tables["growth"]),
         ("climbing", "A time limit is kept, and the network beats hill climbing's."): (

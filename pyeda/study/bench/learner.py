@@ -130,9 +130,7 @@ def corpus_case(job: Job, score: str, max_parents: int, budget: float, time_limi
             lambda: lists.update(last=local_scores(table, threads=1, **options)), budget / 2
         )
         row["search_seconds"] = _learn(lists["last"], budget / 2, **one_thread)["seconds"]
-    if row["proved"] and row["seconds"] > THREADS_FROM_SECONDS and job.threads > 1:
-        two = _learn(job.input.table, budget, threads=2, time_limit=time_limit, **options)
-        row["two_threads_seconds"] = two["seconds"]
+    row |= _on_two_threads(job, row, job.input.table, budget, time_limit=time_limit, **options)
     for record in map(Path, job.input.peer_scores):
         if json.loads(record.read_text())["status"] == "finished":
             same = _learn(record.with_name("scores.jkl"), budget, **one_thread)
@@ -140,10 +138,18 @@ def corpus_case(job: Job, score: str, max_parents: int, budget: float, time_limi
     write_text(job.output[0], json.dumps({"case": job.wildcards.case, **row}))
 
 
+def _on_two_threads(job: Job, on_one: Row, table: str, budget: float, **options: Any) -> Row:
+    if not on_one["proved"] or on_one["seconds"] <= THREADS_FROM_SECONDS or job.threads < 2:
+        return {}
+    return {"two_threads_seconds": _learn(table, budget, threads=2, **options)["seconds"]}
+
+
 def trial(job: Job, options: Row, one_thread: bool, budget: float) -> None:
     threads = 1 if one_thread else job.threads
     table = options.pop("table")
     row = _from_file(table, budget, threads=threads, **options)
+    if one_thread:
+        row |= _on_two_threads(job, row, table, budget, **options)
     head = {"table": Path(table).stem, "function": options["score"], "threads": threads}
     limits = {name: options[name] for name in ("max_parents", "time_limit")}
     write_text(job.output[0], json.dumps(head | limits | row))

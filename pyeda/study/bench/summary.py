@@ -73,7 +73,7 @@ def _search(rows: list[Row], peers: dict[str, list[Row]]) -> pd.DataFrame:
 
 
 def _trials(paths: list[str]) -> pd.DataFrame:
-    return _frame(_read(paths), *_TRIAL, *_OURS, "peak_mb")
+    return _frame(_read(paths), *_TRIAL, *_OURS, "two_threads_seconds", "peak_mb")
 
 
 def _climbing(plan: Plan, ours: list[Row]) -> pd.DataFrame:
