@@ -1,50 +1,12 @@
-/* Step 1 of the exact learner: each variable's candidate parent sets, with their local scores.
- *
- * A long job goes in rounds of growing depth, so that whenever it is stopped all small sets are
- * known, and the penalty bounds the rest. */
-#include "core/bits.h"
+/* Step 1 of the exact learner: each variable's candidate parent sets, with their local scores, and
+ * a bound on those that there was no time for. */
+#include "scoring/listing.h"
+
 #include "scoring/formulas.h"
-#include "scoring/marginals.h"
-#include "scoring/sieve.h"
-#include "scoring/walk.h"
+#include "scoring/tasks.h"
 
 #include <math.h>
 #include <string.h>
-
-/* In processor cycles, roughly, and as if nothing were pruned. */
-static const double SMALL_EFFORT = 1e6, ONE_ROUND_EFFORT = 2e8, THREADS_EFFORT = 1e7;
-
-static const double CYCLES_PER_SECOND = 1e9;
-
-/* The walk of the children that require the same parents as its leader. */
-typedef struct {
-    int leader;
-    int most_depth; /* from the parent limit and the penalty alone */
-    int kept_depth;
-    bool complete;
-} child_group;
-
-typedef struct {
-    pyeda_scorer *scorer;
-    run_state run;
-    const pyeda_constraints *constraints;
-    const pyeda_listing *options;
-    child_group *groups; /* by leader */
-    int32_t *leader_of;
-    bool *included;
-    int64_t *root_scores, *least_entropies;
-    int64_t *marginals;
-    double *root_configurations;
-    found_sets *found;
-    int most_depth, most_required;
-    double most_effort; /* after which a walk gives up */
-    bool out_of_memory;
-} listing_job;
-
-static const uint64_t *required_of(const listing_job *job, int child) {
-    const uint64_t *required = job->constraints->required;
-    return required ? required + child * set_words(job->scorer->variables) : NULL;
-}
 
 /* The fewest configurations with `added` more parents. Lanes are in falling order of arity. */
 static double least_configurations(const listing_job *job, int child, int added) {
@@ -112,152 +74,6 @@ static pyeda_status score_roots(listing_job *job) {
     return PYEDA_OK;
 }
 
-static double effort_to(const pyeda_scorer *scorer, int depth) {
-    double rows = (double)scorer->rows.count, cells = fmin(ldexp(1, depth), rows);
-    double each = scorer->layout.in_use
-                      ? (scorer->whole.members + 4 * cells) * scorer->layout.planes
-                      : rows * scorer->variables;
-    return tasks_tree_size(scorer->variables, depth) * (each + 100);
-}
-
-/* Returns the number of sets examined. */
-static int64_t walk_group(listing_job *job, child_group *group, int depth) {
-    const pyeda_scorer *scorer = job->scorer;
-    for (int child = 0; child < scorer->variables; child++)
-        job->included[child] = job->leader_of[child] == group->leader;
-    walk tour = {.scorer = scorer,
-                 .run = &job->run,
-                 .required = required_of(job, group->leader),
-                 .allowed = job->constraints->allowed,
-                 .root_scores = job->root_scores,
-                 .least_entropies = job->least_entropies,
-                 .included = job->included,
-                 .marginals = job->marginals,
-                 .polls_left = (int64_t)fmin(job->most_effort / CYCLES_BETWEEN_POLLS, 1e18),
-                 .margin = job->options->margin,
-                 .depth = depth < group->most_depth ? depth : group->most_depth,
-                 .kept_depth = group->kept_depth};
-    int threads = effort_to(scorer, tour.depth) > THREADS_EFFORT ? job->run.control.threads : 1;
-    bool sharded = job->options->shards > 1;
-    tasks_start(&tour.queue, scorer->variables, sharded ? group->most_depth : tour.depth,
-                sharded ? 1 : (threads > 1 ? 64 : 4096), job->options->shard, job->options->shards);
-    walk_run(&tour, job->found, threads);
-    job->out_of_memory |= tour.out_of_memory;
-    if (!job->run.stopped && tour.polls_left >= 0) {
-        group->kept_depth = tour.depth;
-        group->complete =
-            !tour.cut_short || (tour.depth == group->most_depth && tour.depth < DEEPEST);
-    }
-    return tour.examined;
-}
-
-static int64_t walk_round(listing_job *job, int depth) {
-    int64_t examined = 0;
-    for (child_group *group = job->groups; group < job->groups + job->scorer->variables; group++)
-        if (!group->complete && !run_should_stop(&job->run))
-            examined += walk_group(job, group, depth);
-    return examined;
-}
-
-/* With more cells than this, a family's penalty alone loses to the required parents. The walk,
- * which rounds against itself, may go a little further. */
-static family_limits limits_of(const listing_job *job) {
-    const pyeda_scorer *scorer = job->scorer;
-    double most = 1;
-    for (int child = 0; child < scorer->variables; child++) {
-        double arity = scorer->arity[scorer->lane_of[child]];
-        double cost =
-            (double)(job->options->margin - job->root_scores[child] + 4 * scorer->rounding);
-        double room = (1.001 * cost - (double)job->least_entropies[child]) / scorer->scale.one;
-        if (arity > 1)
-            most = fmax(most,
-                        scorer->penalty ? room / scorer->penalty * arity / (arity - 1) : INFINITY);
-    }
-    return (family_limits){job->most_depth + job->most_required + 1, most};
-}
-
-/* Each round repeats the one before. With time enough for `effort`, one small round gives an
- * interrupt something to find; otherwise they go on while they grow fast. */
-static void walk_early_rounds(listing_job *job, int full, double effort) {
-    double affordable = fmax(run_seconds_left(&job->run) * CYCLES_PER_SECOND, 0);
-    bool pressed = effort > affordable;
-    if (!pressed && effort < ONE_ROUND_EFFORT)
-        return;
-    int depth = 1;
-    while (depth < full &&
-           effort_to(job->scorer, depth + 1) <= (pressed ? affordable / 4 : SMALL_EFFORT))
-        depth++;
-    for (int64_t before = 0; depth < full && !job->run.stopped; depth++) {
-        int64_t examined = walk_round(job, depth);
-        if (!pressed || examined < 3 * before)
-            break;
-        before = examined;
-    }
-}
-
-static bool all_complete(const listing_job *job) {
-    for (int leader = 0; leader < job->scorer->variables; leader++)
-        if (!job->groups[leader].complete)
-            return false;
-    return true;
-}
-
-static sieve_request sieve_for(listing_job *job) {
-    return (sieve_request){job->scorer,
-                           &job->run,
-                           job->constraints->allowed,
-                           job->root_scores,
-                           job->least_entropies,
-                           job->options->margin,
-                           job->most_depth};
-}
-
-static double sieving_effort(listing_job *job) {
-    sieve_request request = sieve_for(job);
-    return job->most_required || job->options->shards > 1 ? INFINITY : sieve_effort(&request);
-}
-
-/* The walk's pruning cannot be foreseen, so it may try before a method of known cost sets out. */
-static bool walk_beats(listing_job *job, double effort) {
-    if (effort > ONE_ROUND_EFFORT) {
-        job->most_effort = fmin(effort, run_seconds_left(&job->run) * CYCLES_PER_SECOND) / 16;
-        walk_round(job, job->most_depth);
-        job->most_effort = INFINITY;
-    }
-    return all_complete(job);
-}
-
-static void list_by_sieve(listing_job *job) {
-    sieve_request request = sieve_for(job);
-    int finished = sieve_run(&request, job->found, &job->out_of_memory);
-    job->groups->kept_depth = finished;
-    job->groups->complete = finished == job->most_depth;
-}
-
-static void list_by_best_method(listing_job *job) {
-    pyeda_scorer *scorer = job->scorer;
-    double walking = effort_to(scorer, job->most_depth), sieving = sieving_effort(job);
-    if (fmin(walking, sieving) > 2000.0 * (double)scorer->rows.count * scorer->variables) {
-        rows_least_entropies(&scorer->rows, shelf_curve(&scorer->bench.shelf, CURVE_N_LOG_N, 0),
-                             &job->run, job->least_entropies);
-        sieving = sieving_effort(job);
-    }
-    double summing = fmin(walking, sieving) > SMALL_EFFORT
-                         ? marginals_effort(scorer, limits_of(job), job->options->shards)
-                         : INFINITY;
-    double known = fmin(sieving, summing);
-    if (!isinf(known) && walk_beats(job, known))
-        return;
-    if (sieving < summing)
-        list_by_sieve(job);
-    else /* rounds are for when even a quick machine has no hope of the marginals */
-        walk_early_rounds(job, job->most_depth, fmin(walking, summing / 4));
-    if (summing <= sieving && !isinf(summing) && !run_should_stop(&job->run))
-        job->marginals = marginals_of(scorer, &job->run, limits_of(job));
-    walk_round(job, job->most_depth);
-    run_free(&job->run, job->marginals);
-}
-
 static bool bound_unscored(listing_job *job, pyeda_lists *lists) {
     pyeda_scorer *scorer = job->scorer;
     if (all_complete(job))
@@ -313,7 +129,7 @@ static pyeda_status list_sets(listing_job *job, pyeda_lists *lists) {
     pyeda_status status = job_allocate(job) ? score_roots(job) : PYEDA_OVER_MEMORY;
     if (status)
         return status;
-    list_by_best_method(job);
+    listing_by_best_method(job);
     if (!bound_unscored(job, lists))
         return PYEDA_OVER_MEMORY;
     if (lists->unscored && !job->out_of_memory)
@@ -348,8 +164,7 @@ bool pyeda_shards_pay(pyeda_scorer *scorer, const pyeda_constraints *constraints
     listing_job job = {
         .scorer = scorer, .constraints = constraints, .options = &(pyeda_listing){0}};
     run_start(&job.run, control);
-    bool pay = !job_allocate(&job) || score_roots(&job) ||
-               isinf(fmin(sieving_effort(&job), marginals_effort(scorer, limits_of(&job), 1)));
+    bool pay = !job_allocate(&job) || score_roots(&job) || listing_needs_walk(&job);
     job_free(&job);
     return pay;
 }

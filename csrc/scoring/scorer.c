@@ -154,63 +154,64 @@ int32_t pyeda_scorer_variables(const pyeda_scorer *scorer) {
     return scorer->variables;
 }
 
-/* Leaves the parents' cells at stack[*depth]. */
-static pyeda_status split_by_parents(pyeda_scorer *scorer, int child, const uint64_t *parents,
-                                     int *depth, double *configurations) {
+/* A child with its parents' cells, which stay valid until the next family. */
+typedef struct {
+    pyeda_status status;
+    partition *given;
+    double configurations;
+    int lane;
+    int64_t score;
+} scored_family;
+
+static scored_family score_family(pyeda_scorer *scorer, int child, const uint64_t *parents) {
     if (child < 0 || child >= scorer->variables || set_has(parents, child))
-        return PYEDA_BAD_ARGUMENT;
-    *depth = bench_descend(&scorer->bench, parents, configurations);
-    return *depth < 0 ? PYEDA_OVER_MEMORY : PYEDA_OK;
+        return (scored_family){.status = PYEDA_BAD_ARGUMENT};
+    scored_family family = {.lane = scorer->lane_of[child]};
+    int depth = bench_descend(&scorer->bench, parents, &family.configurations);
+    if (depth < 0)
+        return (scored_family){.status = PYEDA_OVER_MEMORY};
+    family.given = &scorer->bench.stack[depth];
+    family.score = formula_score(&scorer->bench, family.given, family.configurations, family.lane);
+    return family;
 }
 
 pyeda_status pyeda_score_family(pyeda_scorer *scorer, int32_t child, const uint64_t *parents,
                                 int64_t *score) {
-    int depth;
-    double configurations;
-    pyeda_status status = split_by_parents(scorer, child, parents, &depth, &configurations);
-    if (!status)
-        *score = formula_score(&scorer->bench, &scorer->bench.stack[depth], configurations,
-                               scorer->lane_of[child]);
-    return status;
+    scored_family family = score_family(scorer, child, parents);
+    if (!family.status)
+        *score = family.score;
+    return family.status;
 }
 
 pyeda_status pyeda_score_family_nats(pyeda_scorer *scorer, int32_t child, const uint64_t *parents,
                                      double *score) {
-    int depth;
-    double configurations;
-    pyeda_status status = split_by_parents(scorer, child, parents, &depth, &configurations);
-    if (status)
-        return status;
-    workbench *bench = &scorer->bench;
-    int lane = scorer->lane_of[child];
-    int64_t fixed = formula_score(bench, &bench->stack[depth], configurations, lane);
-    *score = (double)fixed / scorer->scale.one;
-    if (fixed == scorer->lowest && scorer->penalised)
-        *score = (double)formula_score(bench, &bench->stack[depth], 0, lane) / scorer->scale.one -
-                 scorer->penalty * configurations * (scorer->arity[lane] - 1);
-    return PYEDA_OK;
+    scored_family family = score_family(scorer, child, parents);
+    *score = (double)family.score / scorer->scale.one;
+    if (family.score == scorer->lowest && scorer->penalised) {
+        int64_t fit = formula_score(&scorer->bench, family.given, 0, family.lane);
+        *score = (double)fit / scorer->scale.one -
+                 scorer->penalty * family.configurations * (scorer->arity[family.lane] - 1);
+    }
+    return family.status;
 }
 
 /* The added parent takes the place that the child has in a single family's count. */
 pyeda_status pyeda_score_additions(pyeda_scorer *scorer, int32_t child, const uint64_t *parents,
                                    int64_t *scores) {
-    int depth;
-    double configurations;
-    pyeda_status status = split_by_parents(scorer, child, parents, &depth, &configurations);
-    if (status)
-        return status;
+    scored_family start = score_family(scorer, child, parents);
+    if (start.status)
+        return start.status;
     workbench *bench = &scorer->bench;
-    partition *given = &bench->stack[depth], *family = given + 1;
-    int child_lane = scorer->lane_of[child], arity = scorer->arity[child_lane];
-    if (!cells_split(scorer, bench->run, given, child_lane, 1, 0, family))
+    partition *given = start.given, *family = given + 1;
+    int arity = scorer->arity[start.lane];
+    if (!cells_split(scorer, bench->run, given, start.lane, 1, 0, family))
         return PYEDA_OVER_MEMORY;
-    int64_t unchanged = formula_score(bench, given, configurations, child_lane);
     for (int lane = 0; lane < scorer->variables; lane++) {
         int variable = scorer->variable_at[lane];
-        scores[variable] = unchanged;
+        scores[variable] = start.score;
         if (variable == child || set_has(parents, variable))
             continue;
-        double grown = times_arity(configurations, scorer->arity[lane]);
+        double grown = times_arity(start.configurations, scorer->arity[lane]);
         int64_t fit =
             cells_joint_sum(scorer, family, lane, formula_family_curve(bench, grown, arity));
         fit -= cells_joint_sum(scorer, given, lane, formula_parent_curve(bench, grown, arity));

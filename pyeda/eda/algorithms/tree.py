@@ -3,10 +3,8 @@
 import numpy as np
 
 from pyeda.data import Table
-from pyeda.eda.algorithms.ebna import EBNA
-from pyeda.eda.checks import Arities, Seed
+from pyeda.eda.algorithms.fixed import FixedLearnerEBNA
 from pyeda.eda.information import joint_entropies, mutual_information
-from pyeda.eda.operators import Replacement, Selection
 
 
 def chow_liu_tree(table: Table, previous: np.ndarray) -> np.ndarray:
@@ -23,25 +21,5 @@ def chow_liu_tree(table: Table, previous: np.ndarray) -> np.ndarray:
     return parents
 
 
-class ChowLiu(EBNA):
-    def __init__(
-        self,
-        n: int,
-        population: int,
-        seed: Seed = None,
-        *,
-        arities: Arities = 2,
-        selection: str | Selection = "truncation",
-        replacement: str | Replacement = "elitist",
-        prior: float = 1.0,
-    ) -> None:
-        super().__init__(
-            n,
-            population,
-            chow_liu_tree,
-            seed,
-            arities=arities,
-            selection=selection,
-            replacement=replacement,
-            prior=prior,
-        )
+class ChowLiu(FixedLearnerEBNA):
+    fixed_learner = staticmethod(chow_liu_tree)
